@@ -31,7 +31,7 @@ def split_chunks(
     """Each chunk's morphemes, which join to give the chunk back. A chunk holds no whitespace.
 
     Java's answers are added to the file `memo` as they come, so that an interrupted job resumes.
-    `progress` is called several times a second, and cancels the job by raising.
+    `progress` counts characters. It is called several times a second, and cancels by raising.
     """
     return [[piece for piece, _ in pieces] for pieces in _Job(chunks, memo, progress).run()]
 
@@ -47,68 +47,67 @@ def stop() -> None:
 
 
 class _Job:
-    """One call: list the texts that Java must analyse, get their shapes, and cut the chunks."""
+    """One call. A scout runs a few batches ahead to keep Java busy, while the chunks are cut."""
 
     def __init__(self, chunks: Sequence[str], memo: Path | None, progress: Progress) -> None:
         self._chunks = chunks
         self._memo = _open_memo(memo) if memo else None
         self._progress = progress
         self._stops = _supervisor.stops
-        self._shapes: dict[str, str] = {}
-        self._missing: dict[str, None] = {}  # a set that keeps its order
+        self._shapes: dict[str, str] = {}  # empty for a text that Java has yet to answer
         self._done = 0
+        self._total = sum(map(len, chunks))
         self._next_report = 0.0
 
     def run(self) -> Iterator[Tagged]:
-        self._list_texts()
-        if self._memo and self._missing:
-            for shapes in self._memo.unread():
-                self._learn(shapes)
-                if not self._missing:
-                    break
-        for shapes in _supervisor.shapes(list(self._missing), self._stops, self._tick):
-            if self._memo:
-                self._memo.add(shapes)
-            self._learn(shapes)
-        yield from map(self._cut, self._chunks)
-        self._progress(_STAGE, len(self._chunks), len(self._chunks))
-
-    def _list_texts(self) -> None:
+        answers = _supervisor.shapes(self._new_texts(), self._stops, self._tick)
         for chunk in self._chunks:
-            for text, tag in segments(chunk):
+            pieces = []
+            start = 0
+            for text, kind in segments(chunk):
                 self._tick()
-                if tag != ASK_JAVA:
-                    continue
-                if shape := _recent.get(text):
-                    self._shapes[text] = shape
+                if kind == ASK_JAVA:
+                    while not (shape := self._shapes.get(text)):
+                        self._learn(next(answers, {}))
+                    morphemes = _morphemes(shape)
                 else:
-                    self._missing[text] = None
+                    morphemes = [(kind, len(text))]
+                for tag, length in morphemes:
+                    pieces.append((chunk[start : start + length], tag))
+                    start += length
+                self._done += len(text)
+            yield mend_emoji(chunk, pieces)
+        self._progress(_STAGE, self._done, self._total)
+
+    def _new_texts(self) -> Iterator[str]:
+        """Each text that Java must analyse, once. The shapes of the rest are noted on the way."""
+        remembered = self._memo.unread() if self._memo else iter(())
+        for chunk in self._chunks:
+            for text, kind in segments(chunk):
+                self._tick()
+                if kind == ASK_JAVA and text not in self._shapes:
+                    self._shapes[text] = _recent.get(text) or self._recall(text, remembered)
+                    if not self._shapes[text]:
+                        yield text
+
+    def _recall(self, text: str, remembered: Iterator[dict[str, str]]) -> str:
+        for shapes in remembered:
+            self._tick()
+            _recent.update(shapes)
+            if text in shapes:
+                return shapes[text]
+        return ""
 
     def _learn(self, shapes: dict[str, str]) -> None:
+        self._shapes.update(shapes)
         _recent.update(shapes)
-        for text, shape in shapes.items():
-            if text in self._missing:
-                self._shapes[text] = shape
-                del self._missing[text]
-        share = len(self._shapes) / (len(self._shapes) + len(self._missing))
-        self._done = int(share * len(self._chunks))
-        self._tick()
-
-    def _cut(self, chunk: str) -> Tagged:
-        pieces = []
-        start = 0
-        for text, kind in segments(chunk):
-            self._tick()
-            morphemes = _morphemes(self._shapes[text]) if kind == ASK_JAVA else [(kind, len(text))]
-            for tag, length in morphemes:
-                pieces.append((chunk[start : start + length], tag))
-                start += length
-        return mend_emoji(chunk, pieces)
+        if self._memo and shapes:
+            self._memo.add(shapes)
 
     def _tick(self) -> None:
         if (now := time.monotonic()) >= self._next_report:
             self._next_report = now + _REPORT_SECONDS
-            self._progress(_STAGE, self._done, len(self._chunks))
+            self._progress(_STAGE, self._done, self._total)
 
 
 @lru_cache(maxsize=2048)

@@ -5,7 +5,7 @@ import os
 import subprocess
 import sys
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import suppress
 from pathlib import Path
@@ -110,7 +110,7 @@ class Supervisor:
         self._lock = threading.RLock()  # a signal handler may call `stop`
 
     def shapes(
-        self, texts: list[str], stops: int, tick: Callable[[], None]
+        self, texts: Iterable[str], stops: int, tick: Callable[[], None]
     ) -> Iterator[dict[str, str]]:
         """The shapes of `texts`, a batch at a time, with frequent calls of `tick` meanwhile.
 
@@ -131,9 +131,9 @@ class Supervisor:
             for reply in wait(sent, _POLL_SECONDS, FIRST_COMPLETED).done:
                 worker, batch = sent.pop(reply)
                 if (shapes := reply.result()) is not None:
-                    yield dict(zip(batch, map(sys.intern, shapes), strict=True))
                     if following := next(batches, None):
                         send(following)
+                    yield dict(zip(batch, map(sys.intern, shapes), strict=True))
                     continue
                 first_to_die = first_to_die or worker
                 if worker is not first_to_die:
@@ -162,10 +162,14 @@ class Supervisor:
             return self._worker
 
 
-def _batches(texts: list[str]) -> Iterator[list[str]]:
-    start = size = 0
-    for end, text in enumerate(texts, 1):
+def _batches(texts: Iterable[str]) -> Iterator[list[str]]:
+    batch: list[str] = []
+    size = 0
+    for text in texts:
+        batch.append(text)
         size += len(text)
-        if size >= _BATCH_CHARACTERS or end == len(texts):
-            yield texts[start:end]
-            start, size = end, 0
+        if size >= _BATCH_CHARACTERS:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch

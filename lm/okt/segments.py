@@ -6,7 +6,7 @@ analysis.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import accumulate
 
 from lm.okt.worker import LONGEST_WHOLE
@@ -16,6 +16,7 @@ ASK_JAVA = ""
 
 # A longer run goes as several texts, which can be shared among cores and cancelled.
 _LONGEST_RUN = 1000
+_ONE_RUN = re.compile(f"[가-힣]{{1,{_LONGEST_RUN}}}")
 _PUNCTUATION = r"[!-/:-@\[-`{-~·…’]"
 # The groups bear Okt's names for the tags. A number comes first, with its sign and unit; a run
 # of Hangul or punctuation that loses a character to one counts as Foreign, like all that is left.
@@ -45,19 +46,16 @@ _EMOJI = r"(?=\p{Extended_Pictographic}|\p{Regional_Indicator}|[0-9#*]\ufe0f?\u2
 Tagged = list[tuple[str, str]]
 
 
-def segments(chunk: str) -> Iterator[tuple[str, str]]:
+def segments(chunk: str) -> Iterable[tuple[str, str]]:
     """The consecutive parts of a chunk, each with its tag or `ASK_JAVA`.
 
     A part for Java may hold stand-ins for some characters: only its length is sure to be true.
     """
-    if not _MAYBE_ADDRESS.search(chunk):
-        yield from _segments_by_kind(chunk)
-        return
-    for part in _cut(chunk, LONGEST_WHOLE):
-        if _MAYBE_ADDRESS.search(part):
-            yield _UNSENDABLE.sub(_stand_in, part), ASK_JAVA
-        else:
-            yield from _segments_by_kind(part)
+    if _ONE_RUN.fullmatch(chunk):
+        return [(chunk, ASK_JAVA)]
+    if _MAYBE_ADDRESS.search(chunk):
+        return _segments_with_addresses(chunk)
+    return _segments_by_kind(chunk)
 
 
 def mend_emoji(chunk: str, pieces: Tagged) -> Tagged:
@@ -75,6 +73,15 @@ def mend_emoji(chunk: str, pieces: Tagged) -> Tagged:
     kept = [(at, tag) for at, (_, tag) in zip(starts, pieces, strict=False) if at not in inside]
     ends = [start for start, _ in kept[1:]] + [len(chunk)]
     return [(chunk[start:end], tag) for (start, tag), end in zip(kept, ends, strict=True)]
+
+
+def _segments_with_addresses(text: str) -> Iterator[tuple[str, str]]:
+    # Okt's patterns for addresses are slow on long text.
+    for part in _cut(text, LONGEST_WHOLE):
+        if _MAYBE_ADDRESS.search(part):
+            yield _UNSENDABLE.sub(_stand_in, part), ASK_JAVA
+        else:
+            yield from _segments_by_kind(part)
 
 
 def _segments_by_kind(text: str) -> Iterator[tuple[str, str]]:

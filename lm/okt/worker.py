@@ -19,12 +19,14 @@ JVM_OPTIONS = (
     "--enable-native-access=ALL-UNNAMED",
     # Okt keeps some dictionaries and makes a flood of short-lived objects.
     "-XX:+UseSerialGC",
-    "-Xms160m",
-    "-Xmn48m",
+    "-XX:+DisableExplicitGC",
+    "-Xms256m",
+    "-Xmn80m",
+    "-XX:MaxTenuringThreshold=1",
     "-Xmx1g",
     # Scala's collections call through many small generic layers: let the compiler see through.
     "-XX:TypeProfileLevel=222",
-    "-XX:TypeProfileWidth=4",
+    "-XX:TypeProfileWidth=8",
     "-XX:MaxInlineLevel=30",
     "-XX:InlineSmallCode=5000",
     # Leave no files behind, even after a crash.
