@@ -7,7 +7,7 @@ analysis.
 
 import re
 from collections.abc import Iterable, Iterator
-from itertools import accumulate
+from itertools import accumulate, chain
 
 from lm.okt.worker import LONGEST_WHOLE
 
@@ -16,6 +16,8 @@ ASK_JAVA = ""
 
 # A longer run goes as several texts, which can be shared among cores and cancelled.
 _LONGEST_RUN = 1000
+# A search cannot report progress or be cancelled, so none covers more than this.
+_LONGEST_SCAN = 100_000
 _ONE_RUN = re.compile(f"[가-힣]{{1,{_LONGEST_RUN}}}")
 _PUNCTUATION = r"[!-/:-@\[-`{-~·…’]"
 # The groups bear Okt's names for the tags. A number comes first, with its sign and unit; a run
@@ -53,6 +55,8 @@ def segments(chunk: str) -> Iterable[tuple[str, str]]:
     """
     if _ONE_RUN.fullmatch(chunk):
         return [(chunk, ASK_JAVA)]
+    if len(chunk) > _LONGEST_SCAN:
+        return chain.from_iterable(map(segments, _cut(chunk, _LONGEST_SCAN)))
     if _MAYBE_ADDRESS.search(chunk):
         return _segments_with_addresses(chunk)
     return _segments_by_kind(chunk)

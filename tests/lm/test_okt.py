@@ -122,7 +122,7 @@ def test_any_unicode_joins_back():
     odd = [chr(rng.randrange(top)) for top in (0x100, 0x3200, 0x110000) for _ in range(40)]
     alphabet = [*FRAGMENTS, *odd, "\ud83d", "\ude00", "\ufe0f", "\u200d", "🏽", " ", "\n"]
     chunks = ["".join(rng.choices(alphabet, k=rng.randint(1, 9))) for _ in range(1000)]
-    chunks += ["#a.com/" + "영화😀x" * 200, "a." * 500, "." * 5000]
+    chunks += ["#a.com/" + "영화😀x" * 200, "a." * 500, "." * 250_000]
     pieces = split_chunks(chunks)
     assert joined(pieces) == chunks
     assert all(all(each) for each in pieces)
