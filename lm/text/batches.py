@@ -1,0 +1,64 @@
+"""Cuts any iterable of sentences into buffers, so that the whole text is never in memory."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from lm.arrays import Ints
+from lm.errors import OptionError
+from lm.text.spans import LINE_END
+
+_BATCH_CHARACTERS = 400_000
+
+
+class Batch(NamedTuple):
+    buffer: bytes  # each sentence followed by LINE_END
+    labels: dict[str, tuple[list[str], Ints]]  # by column: its names, and each sentence's index
+
+
+def pack(lines: Sequence[str]) -> bytes:
+    try:
+        buffer = LINE_END.join([*lines, ""]).encode(errors="replace")
+    except TypeError as error:
+        raise OptionError(f"sentences must be strings ({error})") from None
+    if _count_newlines(buffer) != len(lines):
+        return pack([line.replace("\n", " ") for line in lines])
+    return buffer
+
+
+def _count_newlines(buffer: bytes) -> int:
+    return int(np.count_nonzero(np.frombuffer(buffer, np.uint8) == 10))
+
+
+def line_batches(sentences: Iterable[str]) -> Iterator[list[str]]:
+    remaining = iter([sentences] if isinstance(sentences, str) else sentences)
+    wanted = 1000
+    while lines := list(islice(remaining, wanted)):
+        yield lines
+        sample = lines[::16]
+        wanted = 1 + _BATCH_CHARACTERS * len(sample) // sum(len(line) + 8 for line in sample)
+
+
+def batches(sentences: Iterable[str]) -> Iterator[Batch]:
+    """A source with a `batches()` method gives Arrow batches: a `text` column, and labels."""
+    if hasattr(sentences, "batches"):
+        return map(_from_arrow, sentences.batches())
+    return (Batch(pack(lines), {}) for lines in line_batches(sentences))
+
+
+def _from_arrow(batch: Any) -> Batch:
+    import pyarrow.compute as pc
+
+    ended = pc.binary_join_element_wise(batch["text"], "", LINE_END)
+    _, offsets, data = ended.buffers()
+    buffer = data[: np.frombuffer(offsets, np.int32)[len(ended)]].to_pybytes() if data else b""
+    if _count_newlines(buffer) != len(batch):
+        buffer = pack(batch["text"].to_pylist())
+    labels = {}
+    for column in batch.schema.names:
+        if column != "text":
+            coded = batch[column].fill_null("").dictionary_encode()
+            labels[column] = (coded.dictionary.to_pylist(), coded.indices.to_numpy())
+    return Batch(buffer, labels)

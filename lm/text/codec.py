@@ -1,0 +1,160 @@
+"""Turns sentences into ids and ids into sentences, for one vocabulary."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lm.arrays import Ints, Mask, spread
+from lm.keytable import distinct
+from lm.text.batches import pack
+from lm.text.capitals import Capitals, capitalise
+from lm.text.spans import Spans
+from lm.text.tokenizers import JOINER, Tokenizer, has_letters, join_tokens
+from lm.text.vocabulary import END, FIRST_WORD, Vocabulary, escape_markers
+
+_JOINER_BYTES = JOINER.encode()
+_FEW_BYTES = 2000  # below this, finding the distinct chunks costs more than it saves
+_TITLES = ("mr", "mrs", "ms", "dr", "st", "prof", "vs", "etc")
+
+
+def sentence_bounds(ids: Ints) -> Ints:
+    """The edges of the sentences in a stream of ids, where END closes each one."""
+    return np.concatenate([[0], (ids == END).nonzero()[0] + 1])
+
+
+def expand(chunk_ids: Ints, chunk_tokens: Ints) -> Ints:
+    """Replaces each chunk by its tokens. `chunk_tokens` has a sentence for each distinct chunk."""
+    bounds = sentence_bounds(chunk_tokens)
+    lengths = np.diff(bounds) - 1
+    lengths[END] = 1  # a line's end is an empty sentence, of which the END itself is wanted
+    return chunk_tokens.take(spread(bounds.take(chunk_ids), lengths.take(chunk_ids)))
+
+
+def chunk_texts(chunks: Vocabulary) -> list[str]:
+    return [""] * FIRST_WORD + chunks.tokens[FIRST_WORD:]
+
+
+def tokenize_buffer(tokenizer: Tokenizer, buffer: bytes, vocabulary: Vocabulary) -> Ints:
+    if tokenizer.verbatim:
+        return vocabulary.ids_in(buffer)
+    if len(buffer) < _FEW_BYTES:
+        return vocabulary.ids_in(pack(tokenizer.tokenize(buffer.decode().split("\n")[:-1])))
+    spans = Spans.of(Vocabulary().blob + buffer)
+    firsts, chunk_ids = distinct(spans.fingerprints())
+    tokens = tokenizer.tokenize(chunk_texts(Vocabulary(spans.take(firsts).joined())))
+    return expand(chunk_ids[FIRST_WORD:], vocabulary.ids_in(pack(tokens)))
+
+
+@dataclass(frozen=True, eq=False)
+class Codec:
+    tokenizer: Tokenizer
+    vocabulary: Vocabulary
+    capitals: Capitals = field(default_factory=Capitals)
+
+    def encode(self, lines: Sequence[str]) -> Ints:
+        """The ids of the lines' tokens, with END after each line."""
+        return tokenize_buffer(self.tokenizer, pack(lines), self.vocabulary)
+
+    def token_names(self, lines: Sequence[str]) -> list[list[str]]:
+        """Each line's tokens, known or not, spelled as in an exported model."""
+        tokens = Spans.of(pack(self.tokenizer.tokenize(lines))).joined()
+        names = escape_markers(b" " + tokens).decode().split("\n")[:-1]
+        return [line.split(" ")[1:-1] for line in names]
+
+    def decode(self, ids: Ints, opens_sentence: bool = True) -> list[str]:
+        """Text with its capitals and spacing, one string for each END."""
+        tokens = self._spellings.take(ids)
+        if self.tokenizer.verbatim:
+            text = " ".join(tokens.tolist())
+        else:
+            for place in self._opening_words(ids, opens_sentence).tolist():
+                tokens[place] = capitalise(tokens[place])
+            text = join_tokens(" ".join(tokens.tolist()))
+        return [line.strip(" ") for line in text.split("\n")[:-1]]
+
+    def spell(self, ids: Sequence[int]) -> str:
+        """A few tokens as they read in the middle of a sentence."""
+        tokens = " ".join([self._spellings[token] for token in ids])
+        return tokens if self.tokenizer.verbatim else join_tokens(tokens)
+
+    def _opening_words(self, ids: Ints, opens_sentence: bool) -> Ints:
+        """The places of the words that follow a stop, or that open a line."""
+        stops = self.is_stop.take(ids)
+        stops[1:] &= ~self._is_title.take(ids[:-1])
+        is_word, is_end = self.is_word.take(ids), ids == END
+        events: Ints = (stops | is_word | is_end).nonzero()[0]
+        opens_next = (stops | is_end if opens_sentence else stops).take(events)
+        opened: Mask = np.concatenate([[opens_sentence], opens_next])[:-1]
+        return events.compress(opened & is_word.take(events))
+
+    def take(self, ids: Ints) -> "Codec":
+        return replace(self, vocabulary=self.vocabulary.take(ids))
+
+    @cached_property
+    def _spellings(self) -> NDArray[Any]:
+        verbatim = self.tokenizer.verbatim
+        spelled = self.vocabulary.tokens if verbatim else self.capitals.spell(self.vocabulary)
+        spellings = np.array(spelled, dtype=object)
+        spellings[END] = "\n"
+        return spellings
+
+    # What kind of token each id is.
+
+    @cached_property
+    def is_word(self) -> Mask:
+        """Has a letter or a digit."""
+        tokens = self.vocabulary.tokens
+        is_word = np.fromiter(map(str.isalnum, tokens), np.bool_, len(tokens))
+        others = (~is_word).nonzero()[0][FIRST_WORD:]
+        is_word[others] = [has_letters(tokens[token]) is not None for token in others.tolist()]
+        return is_word
+
+    @cached_property
+    def joins_left(self) -> Mask:
+        return self._has_joiner_at(self.vocabulary.spans.starts)
+
+    @cached_property
+    def joins_right(self) -> Mask:
+        spans = self.vocabulary.spans
+        return self._has_joiner_at(spans.starts + spans.lengths - len(_JOINER_BYTES))
+
+    def _has_joiner_at(self, places: Ints) -> Mask:
+        found = np.full(len(places), not self.tokenizer.verbatim)
+        for offset, byte in enumerate(_JOINER_BYTES):
+            found &= self.vocabulary.spans.data.take(places + offset) == byte
+        return found
+
+    @cached_property
+    def begins_word(self) -> Mask:
+        """Counts as one word of a sentence's length."""
+        return self.is_word & ~self.joins_left
+
+    @cached_property
+    def is_stop(self) -> Mask:
+        """A full stop, question mark or exclamation mark that ends a sentence."""
+        stops = np.zeros(len(self.vocabulary), np.bool_)
+        tokens = self.vocabulary.tokens
+        for token in (~self.is_word & ~self.joins_right).nonzero()[0].tolist():
+            mark = tokens[token].strip(JOINER)
+            stops[token] = mark in (".", "。", "！", "？") or mark.strip(".…")[-1:] in ("!", "?")
+        return stops
+
+    @cached_property
+    def _is_title(self) -> Mask:
+        is_title = np.zeros(len(self.vocabulary), np.bool_)
+        is_title[self.vocabulary.ids_of(_TITLES)] = True
+        return is_title
+
+    def holds_any(self, characters: str) -> Mask:
+        """Which tokens have one of these characters."""
+        blob, spans = self.vocabulary.blob, self.vocabulary.spans
+        found = np.zeros(len(spans), np.bool_)
+        for character in characters:
+            gaps = [len(part) for part in blob.split(character.encode())[:-1]]
+            places = np.cumsum(np.array(gaps, np.int64) + len(character.encode()))
+            found[spans.starts.searchsorted(places, side="right") - 1] = True
+        return found

@@ -1,0 +1,137 @@
+"""Sentences to a `Text`: find the distinct chunks shard by shard, then tokenize each one once."""
+
+from collections.abc import Iterable, Iterator
+from concurrent.futures import Executor
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+
+from lm.arrays import Ints, blocks
+from lm.keytable import distinct
+from lm.memory import require_memory
+from lm.options import TOKENIZERS, check_choice
+from lm.parallel import map_shards
+from lm.progress import Progress, silent
+from lm.text.batches import batches, pack
+from lm.text.capitals import Capitals, capital_forms
+from lm.text.codec import Codec, chunk_texts, expand
+from lm.text.labels import Labels
+from lm.text.spans import Spans
+from lm.text.text import Text, count_ids
+from lm.text.tokenizers import BY_NAME, Tokenizer, choose_by_script
+from lm.text.vocabulary import END, Vocabulary
+
+_CHUNKS_IN_A_SHARD = 20_000
+_CHUNKS_TO_TELL_THE_SCRIPT = 2_000
+_BYTES_A_CHUNK_TO_FINISH_READING = 12
+
+
+def read_text(
+    sentences: Iterable[str],
+    tokenizer: str = "auto",
+    *,
+    progress: Progress = silent,
+    executor: Executor | None = None,
+    memo: Path | None = None,
+) -> Text:
+    """Tokenizes a corpus. `memo` names a file in which Okt keeps finished work, to resume from."""
+    check_choice("tokenizer", tokenizer, TOKENIZERS)
+    chunks, chunk_ids, labels = _read_chunks(sentences, progress, executor)
+    if tokenizer == "auto":
+        sample = chunk_ids[:: 1 + len(chunk_ids) // _CHUNKS_TO_TELL_THE_SCRIPT]
+        chosen = choose_by_script(chunks.spans.take(sample).joined().decode(errors="replace"))
+    else:
+        chosen = BY_NAME[tokenizer]
+    if chosen.verbatim:
+        return Text(Codec(chosen, chunks), chunk_ids, labels)
+
+    texts = chunk_texts(chunks)
+    tokenized = _tokenize(chosen, texts, progress, executor, memo)
+    vocabulary, chunk_tokens = Vocabulary.of([pack(tokenized)])
+    shards = (chunk_ids[block] for block in blocks(0, len(chunk_ids), 1 << 20))
+    expanded = map_shards(partial(expand, chunk_tokens=chunk_tokens), shards)
+    ids = np.concatenate([chunk_ids[:0], *expanded])
+    seen = _capitals_seen(texts, tokenized, chunk_ids)
+    capitals = Capitals.decide(seen, vocabulary, count_ids(ids, len(vocabulary)))
+    text = Text(Codec(chosen, vocabulary, capitals), ids, labels)
+    filled = np.diff(text.bounds) > 1
+    return text if filled.all() else text.select(filled)
+
+
+def scan_shard(buffer: bytes) -> tuple[bytes, Ints]:
+    """The distinct chunks of a buffer, and the buffer as indices into them."""
+    spans = Spans.of(buffer)
+    firsts, indices = distinct(spans.fingerprints())
+    return spans.take(firsts).joined(), indices
+
+
+def _read_chunks(
+    sentences: Iterable[str], progress: Progress, executor: Executor | None
+) -> tuple[Vocabulary, Ints, Labels]:
+    columns = []
+
+    def buffers() -> Iterator[bytes]:
+        for batch in batches(sentences):
+            columns.append(batch.labels)
+            yield batch.buffer
+
+    blobs, shards, total = [], [], 0
+    for blob, indices in map_shards(scan_shard, buffers(), executor):
+        blobs.append(blob)
+        shards.append(indices)
+        total += len(indices)
+        progress("Reading", total, None)
+        require_memory(_BYTES_A_CHUNK_TO_FINISH_READING * total, "reading this text")
+    chunks, new_ids = Vocabulary.of(blobs)
+    chunk_ids = np.empty(total, np.int32)
+    sizes = []
+    filled = first = 0
+    for indices in shards:
+        target = chunk_ids[filled : filled + len(indices)]
+        target[:] = new_ids[first:].take(indices)
+        sizes.append(int(np.count_nonzero(target == END)))
+        filled += len(indices)
+        first += int(indices.max(initial=-1)) + 1
+    return chunks, chunk_ids, Labels.concatenate(columns, sizes)
+
+
+def tokenize_shard(tokenizer: str, chunks: list[str]) -> list[str]:
+    return BY_NAME[tokenizer].tokenize(chunks)
+
+
+def _tokenize(
+    tokenizer: Tokenizer,
+    chunks: list[str],
+    progress: Progress,
+    executor: Executor | None,
+    memo: Path | None,
+) -> list[str]:
+    tokenized: list[str] = []
+
+    def report(stage: str, done: int, total: int | None) -> None:
+        """From one shard's progress to the whole's."""
+        size = min(_CHUNKS_IN_A_SHARD, len(chunks) - len(tokenized))
+        progress("Tokenizing", len(tokenized) + (size * done // total if total else 0), len(chunks))
+
+    shards = (chunks[block] for block in blocks(0, len(chunks), _CHUNKS_IN_A_SHARD))
+    if executor:
+        results = map_shards(partial(tokenize_shard, tokenizer.name), shards, executor)
+    else:
+        results = (tokenizer.tokenize(shard, memo, report) for shard in shards)
+    for result in results:
+        tokenized += result
+        progress("Tokenizing", len(tokenized), len(chunks))
+    return tokenized
+
+
+def _capitals_seen(
+    chunks: list[str], tokenized: list[str], chunk_ids: Ints
+) -> Iterator[tuple[str, int, int]]:
+    closes = np.array([not chunk or chunk.rstrip("\"'”’)")[-1:] in ".?!:" for chunk in chunks])
+    after_close = np.concatenate([chunk_ids[:1], chunk_ids[1:].compress(closes[chunk_ids[:-1]])])
+    uses = count_ids(chunk_ids, len(chunks)).tolist()
+    openings = count_ids(after_close, len(chunks)).tolist()
+    for index, chunk in enumerate(chunks):
+        if chunk != chunk.lower():
+            yield from capital_forms(chunk, tokenized[index], uses[index], openings[index])

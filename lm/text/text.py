@@ -1,0 +1,100 @@
+"""A tokenized corpus."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from lm.arrays import Ints, Mask, blocks, bounds_of, scramble
+from lm.errors import LmError
+from lm.text.capitals import Capitals
+from lm.text.codec import Codec, sentence_bounds
+from lm.text.labels import Labels
+from lm.text.tokenizers import JOINER
+from lm.text.vocabulary import FIRST_WORD, UNKNOWN, Vocabulary
+
+
+def count_ids(ids: Ints, size: int) -> Ints:
+    counts = np.zeros(size, np.int64)
+    for block in blocks(0, len(ids), 1 << 22):  # bincount copies its input to 64 bits
+        counts += np.bincount(ids[block], minlength=size)
+    return counts
+
+
+@dataclass(frozen=True, eq=False)
+class Text:
+    codec: Codec
+    ids: Ints  # int32: every sentence's tokens, each sentence closed by END
+    labels: Labels
+
+    @classmethod
+    def concatenate(cls, parts: "Sequence[Text]") -> "Text":
+        codec, new_ids = merge_codecs([part.codec for part in parts], [p.counts for p in parts])
+        ids = np.concatenate([new.take(p.ids) for new, p in zip(new_ids, parts, strict=True)])
+        columns = [part.labels.columns for part in parts]
+        return cls(codec, ids, Labels.concatenate(columns, [len(part) for part in parts]))
+
+    def __len__(self) -> int:
+        return len(self.bounds) - 1
+
+    @cached_property
+    def bounds(self) -> Ints:
+        return sentence_bounds(self.ids)
+
+    @cached_property
+    def counts(self) -> Ints:
+        return count_ids(self.ids, len(self.codec.vocabulary))
+
+    def sum_by_sentence(self, value_of_id: Ints | Mask) -> Ints:
+        return np.add.reduceat(value_of_id.take(self.ids), self.bounds[:-1], dtype=np.int64)
+
+    def select(self, sentences: Mask) -> "Text":
+        """These sentences, with a vocabulary of only their tokens."""
+        chosen = Text(self.codec, self.ids_of(sentences), self.labels.select(sentences))
+        return chosen.keep_tokens(chosen.counts > 0)
+
+    def ids_of(self, sentences: Mask) -> Ints:
+        return self.ids.compress(sentences.repeat(np.diff(self.bounds)))
+
+    def keep_tokens(self, kept: Mask) -> "Text":
+        """The same sentences, with every other token as UNKNOWN."""
+        kept = kept | (np.arange(len(kept)) < FIRST_WORD)
+        new_ids = np.where(kept, kept.cumsum() - 1, UNKNOWN).astype(np.int32)
+        return Text(self.codec.take(kept.nonzero()[0]), new_ids.take(self.ids), self.labels)
+
+    def ids_for(self, vocabulary: Vocabulary) -> Ints:
+        return vocabulary.translate(self.codec.vocabulary).take(self.ids)
+
+    def sample(self, count: int) -> list[str]:
+        """At most this many sentences, evenly spaced."""
+        return self.codec.decode(self.ids_of(np.arange(len(self)) % -(-len(self) // count) == 0))
+
+    def held_out(self, tenth: int = 0) -> Mask:
+        """One tenth, roughly, of the sentences, chosen by their characters alone.
+
+        So duplicates fall on one side, and every tokenizer holds out the same sentences.
+        """
+        byte_values = scramble(np.arange(256, dtype=np.uint64)).view(np.int64)
+        byte_values[ord("A") : ord("Z") + 1] = byte_values[ord("a") : ord("z") + 1]
+        spans = self.codec.vocabulary.spans
+        running = bounds_of(byte_values.take(spans.data))
+        token_values = running[spans.starts + spans.lengths] - running[spans.starts]
+        joiners = self.codec.joins_left.astype(np.int64) + self.codec.joins_right
+        token_values -= joiners * byte_values[list(JOINER.encode())].sum()
+        hashes = scramble(self.sum_by_sentence(token_values).view(np.uint64))
+        held: Mask = hashes % np.uint64(10) == tenth
+        if not held.any() or held.all():
+            held = hashes == hashes.min()
+        return held
+
+
+def merge_codecs(codecs: Sequence[Codec], counts: Sequence[Ints]) -> tuple[Codec, list[Ints]]:
+    """One codec for several, given their token counts, and the new ids of each one's tokens."""
+    names = sorted({codec.tokenizer.name for codec in codecs})
+    if len(names) > 1:
+        raise LmError(f"these use different tokenizers ({', '.join(names)}): choose one for all")
+    vocabulary, new_ids = Vocabulary.union([codec.vocabulary for codec in codecs])
+    totals = np.bincount(np.concatenate(new_ids), np.concatenate(counts)).astype(np.int64)
+    capitals = Capitals.merge([codec.capitals for codec in codecs], vocabulary, totals)
+    return Codec(codecs[0].tokenizer, vocabulary, capitals), new_ids

@@ -1,0 +1,147 @@
+"""Tokenizers. Each cuts a chunk (what stands between two spaces) into tokens.
+
+A token records its spacing with a joiner on the side where no space stood: `"Ay, 영화가` is
+`"‿ ay ‿, 영화 ‿가`. Punctuation carries the joiner where it can, so that words stay plain.
+"""
+
+import unicodedata
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import regex
+
+from lm.progress import Progress, silent
+
+JOINER = "‿"
+# No piece mixes a backslash with letters, so this spelling of a joiner in the text is safe.
+ESCAPED_JOINER = "\\u203f"
+
+_LETTERS = r"[\p{L}\p{N}][\p{L}\p{N}\p{M}]*+"
+_CLIPPED_STARTS = (
+    "tis|twas|twere|twill|twould|twixt|tween|em|gainst|mongst|neath|til|bout|cause|fore|faith"
+    "|scape|scaped|scapes|gan|gins|sblood|zounds|las|s|t|d|ll|n"
+)
+_CLIPPED_ENDS = r"(?<![\p{L}'])(?:o|i|th|t|ha|wi|an|ol|gi)|\p{L}\p{L}in"
+WORD = (
+    rf"(?:'(?=(?:{_CLIPPED_STARTS})\b))?{_LETTERS}"
+    rf"(?:(?:['-]|(?<=\d)[.,:](?=\d)){_LETTERS})*+(?:'(?<=(?:{_CLIPPED_ENDS})'))?"
+)
+_PIECE = regex.compile(rf"{WORD}|[.!?…]++|-++|~++|\*++|\X")
+_GRAPHEME = regex.compile(r"\X")
+_SPACES = regex.compile(r"[\p{Z}\p{Cc}\u200b\ufeff]+")
+has_letters = regex.compile(r"[\p{L}\p{N}]").search
+
+Splitter = Callable[[Sequence[str], Path | None, Progress], list[list[str]]]
+
+
+def clean(text: str) -> list[str]:
+    """The chunks of a text: NFC, one kind of apostrophe, and control characters as spaces."""
+    text = unicodedata.normalize("NFC", text)
+    if text.isalnum():
+        return [text]
+    return [chunk for chunk in _SPACES.split(text.replace("’", "'").replace("‘", "'")) if chunk]
+
+
+def word_pieces(chunk: str) -> list[str]:
+    return [chunk] if chunk.isalpha() else _PIECE.findall(chunk)
+
+
+def mark_spacing(pieces: Sequence[str]) -> str:
+    """The pieces of one chunk as space-separated tokens."""
+    marked = ""
+    after_word = False
+    for piece in pieces:
+        is_word = piece.isalpha() or has_letters(piece) is not None
+        if marked:
+            marked += f"{JOINER} " if is_word and not after_word else f" {JOINER}"
+        marked += piece.replace(JOINER, ESCAPED_JOINER)
+        after_word = is_word
+    return marked
+
+
+def join_tokens(tokens: str) -> str:
+    """Space-separated tokens as text."""
+    text = tokens.replace(f" {JOINER}", JOINER).replace(f"{JOINER} ", "").replace(JOINER, "")
+    return text if ESCAPED_JOINER not in tokens else _join_escaped(tokens)
+
+
+def _join_escaped(tokens: str) -> str:
+    # NUL is never in a token, and joining could itself spell the escape out of `\` and `u203f`.
+    return join_tokens(tokens.replace(ESCAPED_JOINER, "\0")).replace("\0", JOINER)
+
+
+def _each(split: Callable[[str], list[str]]) -> Splitter:
+    return lambda chunks, memo, progress: list(map(split, chunks))
+
+
+def _morphemes(chunks: Sequence[str], memo: Path | None, progress: Progress) -> list[list[str]]:
+    from lm.okt.client import split_chunks
+
+    return split_chunks(chunks, memo=memo, progress=progress)
+
+
+@dataclass(frozen=True)
+class Tokenizer:
+    name: str
+    split: Splitter | None  # None takes each chunk as it stands, with no cleaning or joiners
+    cuts_words: bool = False
+
+    @property
+    def verbatim(self) -> bool:
+        return self.split is None
+
+    def tokenize(
+        self, texts: Sequence[str], memo: Path | None = None, progress: Progress = silent
+    ) -> list[str]:
+        """Each text as space-separated tokens."""
+        if self.split is None:
+            return list(texts)
+        chunked = [clean(text.lower()) for text in texts]
+        pieces = self.split([chunk for chunks in chunked for chunk in chunks], memo, progress)
+        marked = map(mark_spacing, pieces)
+        return [
+            next(marked) if len(chunks) == 1 else " ".join([next(marked) for _ in chunks])
+            for chunks in chunked
+        ]
+
+
+BY_NAME = {
+    tokenizer.name: tokenizer
+    for tokenizer in (
+        Tokenizer("words", _each(word_pieces)),
+        Tokenizer("okt", _morphemes, cuts_words=True),
+        Tokenizer("chars", _each(_GRAPHEME.findall), cuts_words=True),
+        Tokenizer("whitespace", None),
+    )
+}
+
+
+def choose_by_script(sample: str) -> Tokenizer:
+    """Okt for Korean, characters for scripts written without spaces, words for the rest."""
+    sample = unicodedata.normalize("NFC", sample)
+    letters = len(regex.findall(r"\p{L}", sample))
+    # A syllable or an ideograph says about as much as three letters.
+    if 4 * len(regex.findall(r"\p{Hangul}", sample)) > letters:
+        return BY_NAME["okt"]
+    unspaced = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]"
+    return BY_NAME["chars" if 4 * len(regex.findall(unspaced, sample)) > letters else "words"]
+
+
+def recognise(tokens: Sequence[str]) -> Tokenizer:
+    """The tokenizer that made a vocabulary, for ARPA files, which do not say."""
+    joined = [token for token in tokens if JOINER in token]
+    if not joined:
+        return BY_NAME["whitespace"]
+    word_parts = [token for token in joined if has_letters(token) and ESCAPED_JOINER not in token]
+    if not word_parts:
+        return BY_NAME["words"]
+    single = all(_GRAPHEME.fullmatch(token.strip(JOINER)) for token in word_parts)
+    return BY_NAME["chars" if single else "okt"]
+
+
+def tag(text: str) -> list[tuple[str, str]]:
+    """Okt's morphemes with their parts of speech."""
+    from lm.okt.client import tag_chunks
+
+    return [pair for pairs in tag_chunks(clean(text.lower())) for pair in pairs]

@@ -1,0 +1,104 @@
+"""The tokens that a model knows, and their ids."""
+
+import re
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+
+import numpy as np
+
+from lm.arrays import Ints
+from lm.keytable import KeyTable, distinct
+from lm.text.spans import Spans
+
+UNKNOWN, START, END = range(3)
+MARKERS = ("<unk>", "<s>", "</s>")
+FIRST_WORD = len(MARKERS)
+# No text can spell these, so text that says "<s>" is just text. A line's end reads as END.
+_MARKER_BYTES = b"\xff \xfe \n "
+_LOOKS_LIKE_A_MARKER = re.compile(rb"(?<= )(?=\\*(?:<unk>|<s>|</s>) )")
+_ESCAPED_MARKER = re.compile(rb"(?<= )\\(?=\\*(?:<unk>|<s>|</s>) )")
+
+
+class Vocabulary:
+    """Ids count from 0: the three markers, then the tokens in the order first seen."""
+
+    def __init__(self, blob: bytes = _MARKER_BYTES) -> None:
+        self.blob = blob  # every token in UTF-8, each followed by a space
+
+    @classmethod
+    def of(cls, buffers: Iterable[bytes]) -> "tuple[Vocabulary, Ints]":
+        """The vocabulary of some space-separated tokens, and the id of each of them."""
+        spans = Spans.of(b" ".join((_MARKER_BYTES, *buffers)))
+        firsts, ids = distinct(spans.fingerprints())
+        return cls(spans.take(firsts).joined()), ids[FIRST_WORD:]
+
+    @classmethod
+    def union(cls, parts: "Sequence[Vocabulary]") -> "tuple[Vocabulary, list[Ints]]":
+        """One vocabulary for all, and for each part the new ids of its tokens."""
+        whole, ids = cls.of(part.blob for part in parts)
+        return whole, np.split(ids, np.cumsum([len(part) for part in parts])[:-1])
+
+    @classmethod
+    def from_names(cls, names: bytes) -> "Vocabulary":
+        """From the exported names of the tokens other than the markers."""
+        return cls(_ESCAPED_MARKER.sub(b"", _MARKER_BYTES + names))
+
+    @cached_property
+    def _size(self) -> int:
+        return self.blob.count(b" ")
+
+    def __len__(self) -> int:
+        return self._size
+
+    @cached_property
+    def spans(self) -> Spans:
+        return Spans.of(self.blob)
+
+    @cached_property
+    def _table(self) -> KeyTable:
+        return KeyTable(self.spans.fingerprints())
+
+    @cached_property
+    def tokens(self) -> list[str]:
+        return [*MARKERS, *self.blob[len(_MARKER_BYTES) :].decode(errors="replace").split(" ")[:-1]]
+
+    @cached_property
+    def names(self) -> list[str]:
+        """Tokens as they are exported and listed."""
+        escaped = escape_markers(self.blob[len(_MARKER_BYTES) - 1 :])
+        return [*MARKERS, *escaped.decode(errors="replace").split(" ")[1:-1]]
+
+    def ids_in(self, buffer: bytes) -> Ints:
+        """The id of each space-separated token, UNKNOWN for a new one."""
+        return self.ids_at(Spans.of(buffer))
+
+    def ids_of(self, tokens: Iterable[str]) -> Ints:
+        return self.ids_in(" ".join(tokens).encode(errors="replace"))
+
+    def ids_of_names(self, names: Sequence[str]) -> Ints:
+        """The reverse of `names`."""
+        spelled = dict(zip(MARKERS, _MARKER_BYTES.split(b" "), strict=False))
+        tokens = (
+            spelled.get(name) or _ESCAPED_MARKER.sub(b"", f" {name} ".encode(errors="replace"))
+            for name in names
+        )
+        return self.ids_in(b" ".join(tokens))
+
+    def translate(self, other: "Vocabulary") -> Ints:
+        """For each id of the other vocabulary, the id here."""
+        if other is self:
+            return np.arange(len(self), dtype=np.int32)
+        return self.ids_at(other.spans)
+
+    def ids_at(self, spans: Spans) -> Ints:
+        return np.maximum(self._table.find(spans.fingerprints()), UNKNOWN)
+
+    def take(self, ids: Ints) -> "Vocabulary":
+        """The vocabulary of these ids, which begin with the markers."""
+        return Vocabulary(self.spans.take(ids).joined())
+
+
+def escape_markers(tokens: bytes) -> bytes:
+    """Puts a backslash before each token, between spaces, that only looks like a marker."""
+    might_hold_one = b"s> " in tokens or b"<unk> " in tokens
+    return _LOOKS_LIKE_A_MARKER.sub(rb"\\", tokens) if might_hold_one else tokens
