@@ -1,0 +1,1 @@
+"""The count trie, and the probabilities estimated on it. Everything here works on ids."""

@@ -1,0 +1,157 @@
+"""The smoothings. Each says how much of its count an n-gram keeps, and from that
+
+    P(word | context) = kept / total + (what is left over) * P(word | shorter context)
+
+where `total` is the context's count plus any `reserve`. Below the unigrams, all words are equal.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from lm.arrays import Floats, Ints, blocks
+from lm.ngrams.trie import Trie
+from lm.options import Options
+from lm.text.vocabulary import START
+
+DEFAULT_DISCOUNTS = (0.5, 1.0, 1.5)
+STUPID_FACTOR = 0.4
+
+
+@dataclass(frozen=True)
+class Place:
+    order: int
+    opens_sentence: bool  # the context reaches back to START, which is as full as one can be
+
+
+class MaximumLikelihood:
+    """Every n-gram keeps its whole count. The other smoothings override what differs."""
+
+    is_probability = True
+    # Its lower orders are only steps in backing off, not the answer for a shorter context.
+    needs_full_context = False
+
+    def __init__(self, trie: Trie, options: Options) -> None:
+        assert trie.counts is not None
+        self.trie = trie
+        self.raw_counts = self.counts = trie.counts  # a smoothing may put others in `counts`
+        self.options = options
+        self.notes: list[str] = []
+
+    def kept(self, counts: Ints, place: Place) -> Floats:
+        return counts.astype(np.float64)
+
+    def reserve(self, distinct_followers: Floats) -> Floats | float:
+        return 0.0
+
+    def is_full(self, place: Place) -> bool:
+        return place.opens_sentence or place.order == self.trie.order
+
+
+class WittenBell(MaximumLikelihood):
+    def reserve(self, distinct_followers: Floats) -> Floats:
+        return distinct_followers
+
+
+class AddK(MaximumLikelihood):
+    """(count + k) / (total + k V): the lower orders keep nothing, and so are uniform."""
+
+    needs_full_context = True
+
+    def kept(self, counts: Ints, place: Place) -> Floats:
+        return counts * float(self.is_full(place))
+
+    def reserve(self, distinct_followers: Floats) -> float:
+        return self.options.k * (self.trie.edges[1] - 1)
+
+
+class Interpolated(MaximumLikelihood):
+    """An order keeps its weight's share of the weights up to it."""
+
+    def kept(self, counts: Ints, place: Place) -> Floats:
+        weights = with_floor(self.options.weights or (), self.trie.order)
+        highest = self.trie.order if place.opens_sentence else place.order
+        own, reachable = sum(weights[place.order : highest + 1]), sum(weights[: highest + 1])
+        return counts * (own / reachable if reachable else 1.0)
+
+
+class StupidBackoff(MaximumLikelihood):
+    """The factor for each step down is folded into the lower orders, so that it also applies
+    after a context that was never seen."""
+
+    is_probability = False
+    needs_full_context = True
+
+    def kept(self, counts: Ints, place: Place) -> Floats:
+        steps_down = 0 if self.is_full(place) else self.trie.order - place.order
+        return counts * STUPID_FACTOR**steps_down
+
+
+class KneserNey(MaximumLikelihood):
+    """Modified Kneser-Ney, with the adjusted counts and discounts that lmplz uses."""
+
+    def __init__(self, trie: Trie, options: Options) -> None:
+        super().__init__(trie, options)
+        self.counts = continuation_counts(trie, self.raw_counts)
+        self._discounts: list[Floats] = []
+        by_default = []
+        for order in range(1, trie.order + 1):
+            estimated = estimate_discounts(counts_of_counts(trie, self.counts, order))
+            self._discounts.append(np.array([0, *(estimated or DEFAULT_DISCOUNTS)]))
+            if not estimated:
+                by_default.append(str(order))
+        if by_default:
+            self.notes.append(
+                f"too little text to estimate discounts at order {', '.join(by_default)}: "
+                "used the default discounts 0.5, 1, 1.5"
+            )
+
+    def kept(self, counts: Ints, place: Place) -> Floats:
+        return counts - self._discounts[place.order - 1].take(counts, mode="clip")
+
+
+BY_NAME: dict[str, type[MaximumLikelihood]] = {
+    "kneser-ney": KneserNey,
+    "witten-bell": WittenBell,
+    "interpolated": Interpolated,
+    "add-k": AddK,
+    "stupid-backoff": StupidBackoff,
+    "mle": MaximumLikelihood,
+}
+
+
+def with_floor(weights: Sequence[float], order: int) -> list[float]:
+    """Interpolation weights with the uniform floor's in front."""
+    return [0.0] * (order + 1 - len(weights)) + list(weights)
+
+
+def continuation_counts(trie: Trie, counts: Ints) -> Ints:
+    """How many different tokens stand before each n-gram.
+
+    Computed as the count less each longer n-gram's repeats. That leaves the raw count where
+    nothing can stand before (at the top order, and after START), and needs no singletons.
+    """
+    adjusted = counts.copy()
+    for block in blocks(trie.edges[1], len(trie)):
+        np.add.at(adjusted, trie.suffixes[block], 1 - counts[block])
+    return adjusted
+
+
+def counts_of_counts(trie: Trie, counts: Ints, order: int) -> list[int]:
+    """How many n-grams of one order have the count 1, 2, 3 and 4."""
+    level = counts[trie.level(order)]
+    found = [int(np.count_nonzero(level == count)) for count in (1, 2, 3, 4)]
+    found[0] += trie.omitted[order - 1]
+    if order == 1 and counts[START] <= 4:
+        found[counts[START] - 1] -= 1
+    return found
+
+
+def estimate_discounts(having: Sequence[int]) -> list[float] | None:
+    """Chen and Goodman's D1, D2 and D3+, or None where the counts cannot give them."""
+    if not all(having[:3]):
+        return None
+    y = having[0] / (having[0] + 2 * having[1])
+    discounts = [k - (k + 1) * y * having[k] / having[k - 1] for k in (1, 2, 3)]
+    return discounts if min(discounts) > 0 else None

@@ -1,0 +1,212 @@
+"""A trie of n-grams in flat arrays."""
+
+from collections.abc import Sequence
+from functools import cached_property, partial
+from itertools import pairwise
+from threading import Lock
+
+import numpy as np
+
+from lm.arrays import Ints, Mask, blocks, blocks_of_runs, bounds_of, sort_with_order
+from lm.keytable import MISSING, KeyTable
+from lm.parallel import run_shards
+from lm.text.vocabulary import END, START
+
+ROOT = MISSING  # the empty context, which is also what an unknown one falls back to
+MAX_NODES = 2**31 - 1
+_SEARCH_COST_IN_INSERTS = 16
+
+
+def pack_keys(parents: Ints, words: Ints) -> Ints:
+    keys = np.left_shift(parents, 32, dtype=np.int64)
+    keys |= words
+    return keys
+
+
+class Trie:
+    """A node is an n-gram, and its number is its place in `keys`.
+
+    keys     int64, ascending: the parent's number in the high half, the last word in the low.
+             So shorter n-grams come first, a node's children are one slice, and a unigram's
+             number is its word's id.
+    edges    the nodes of n words are `edges[n - 1] : edges[n]`.
+    counts   int32, how often each occurs; START counts the sentences. None for an ARPA model.
+    omitted  by order, how many n-grams that occur once were left out to save memory.
+    """
+
+    def __init__(
+        self,
+        keys: Ints,
+        edges: Sequence[int],
+        counts: Ints | None = None,
+        omitted: Sequence[int] = (),
+    ) -> None:
+        self.keys = keys
+        self.edges = [int(edge) for edge in edges]
+        self.counts = counts
+        self.order = len(edges) - 1
+        self.omitted = list(omitted) or [0] * self.order
+        halves = keys.view(np.int32)
+        self.words, self.parents = halves[0::2], halves[1::2]
+        self._tables: dict[int, KeyTable] = {}
+        self._searches = [0] * (self.order + 1)
+        self._building = [Lock() for _ in edges]
+
+    def __len__(self) -> int:
+        return len(self.keys)
+
+    @property
+    def sizes(self) -> list[int]:
+        return [stop - first for first, stop in pairwise(self.edges)]
+
+    @property
+    def context_count(self) -> int:
+        """The nodes below the top order, which are the ones that can have children."""
+        return self.edges[-2]
+
+    def level(self, order: int) -> slice:
+        return slice(self.edges[order - 1], self.edges[order])
+
+    def orders_of(self, nodes: Ints) -> Ints:
+        return np.searchsorted(self.edges, nodes, side="right")
+
+    def find(self, order: int, parents: Ints, words: Ints) -> Ints:
+        """The child of each parent by each word, among the n-grams of one order, or MISSING."""
+        wanted = pack_keys(parents, words)
+        first, stop = self.edges[order - 1], self.edges[order]
+        if first == stop:
+            return np.full(len(wanted), MISSING, np.int32)
+        if len(wanted) > 256:
+            self.expect_searches(order, len(wanted))
+            if table := self._tables.get(order):
+                places = table.find(wanted)
+                return places + (first & ~(places >> 31))  # MISSING stays as it is
+        places = self.keys[: stop - 1].searchsorted(wanted)
+        return np.where(self.keys.take(places) == wanted, places, MISSING)
+
+    def expect_searches(self, order: int, count: int) -> None:
+        """Builds a level's hash table once binary searches would have cost as much."""
+        self._searches[order] += count
+        level = self.keys[self.level(order)]
+        if self._searches[order] * _SEARCH_COST_IN_INSERTS > len(level):
+            with self._building[order]:
+                if order not in self._tables:
+                    self._tables[order] = KeyTable(level)
+
+    def find_rows(self, rows: Ints) -> Ints:
+        """The node of each row of words, or MISSING."""
+        nodes = rows[:, 0]
+        for column in range(1, rows.shape[1]):
+            found = self.find(column + 1, nodes, rows[:, column])
+            nodes = np.where(nodes < 0, MISSING, found)
+        return nodes
+
+    def rows(self, order: int, nodes: Ints) -> Ints:
+        """The words of n-grams of one order, a row each."""
+        rows = np.empty((len(nodes), order), np.int32)
+        for column in reversed(range(order)):
+            keys = self.keys.take(nodes)
+            rows[:, column], nodes = keys & 0xFFFFFFFF, keys >> 32
+        return rows
+
+    def contexts(self, history: Sequence[int]) -> list[int]:
+        """The known n-grams that end a history and can be continued: ROOT, then ever longer."""
+        found = [ROOT]
+        for length in range(1, min(len(history), self.order - 1) + 1):
+            node = history[-length]
+            for word in history[len(history) - length + 1 :]:
+                key = node << 32 | word
+                node = int(self.keys.searchsorted(key))
+                if node == len(self.keys) or self.keys[node] != key:
+                    break
+            else:
+                found.append(node)
+        return found
+
+    def contexts_along(self, ids: Ints) -> tuple[Ints, Ints]:
+        """By order and token of some sentences: the n-gram that it ends, and that one's context."""
+        ngrams = np.full((self.order, len(ids)), MISSING)
+        contexts = ngrams.copy()
+        ngrams[0] = ids
+        opens = np.concatenate([[True], ids[:-1] == END])
+        for index in range(1, self.order):
+            contexts[index, 1:] = ngrams[index - 1, :-1]
+            contexts[index, opens] = START if index == 1 else MISSING
+            found = self.find(index + 1, contexts[index], ids)
+            ngrams[index] = np.where(contexts[index] < 0, MISSING, found)
+        return ngrams, contexts
+
+    def children(self, node: int) -> slice:
+        return slice(*self.keys.searchsorted((node << 32, node + 1 << 32)).tolist())
+
+    def sentence_openings(self, order: int) -> slice:
+        """The n-grams of one order that begin with START."""
+        first, stop = START, START + 1
+        for _ in range(order - 1):
+            first, stop = self.keys.searchsorted((first << 32, stop << 32)).tolist()
+        return slice(first, stop)
+
+    def families(self, nodes: slice) -> list[slice]:
+        """Cuts some nodes into blocks that keep siblings together."""
+        sample = self.keys[nodes][::4096] >> 32 << 32
+        return blocks_of_runs(np.append(self.keys.searchsorted(sample), nodes.stop))
+
+    @cached_property
+    def child_bounds(self) -> Ints:
+        """The children of node n are `child_bounds[n + 1] : child_bounds[n + 2]`."""
+        return bounds_of(np.bincount((self.keys >> 32) + 1, minlength=self.context_count + 1))
+
+    @cached_property
+    def suffixes(self) -> Ints:
+        """For each node, the longest known n-gram that ends it; ROOT for a unigram."""
+        suffixes = np.full(len(self), ROOT, np.int32)
+        if self.order > 1:
+            suffixes[self.level(2)] = self.words[self.level(2)]
+        for order in range(3, self.order + 1):
+            level = self.level(order)
+            was_built = order - 1 in self._tables
+            self.expect_searches(order - 1, level.stop - level.start)
+            run_shards(partial(self._link, suffixes, order), blocks(level.start, level.stop))
+            if not was_built:
+                self._tables.pop(order - 1, None)
+        return suffixes
+
+    def _link(self, suffixes: Ints, order: int, block: slice) -> None:
+        shorter, words = suffixes.take(self.parents[block]), self.words[block]
+        found = self.find(order - 1, shorter, words)
+        # An ARPA file may list an n-gram without its suffix.
+        for node in (found < 0).nonzero()[0].tolist():
+            row = self.rows(order, np.array([block.start + node]))[0].tolist()
+            found[node] = self.contexts(row[1:])[-1]
+        suffixes[block] = found
+
+    def up_to(self, order: int) -> "Trie":
+        """The same counts, to a lower order."""
+        if order == self.order:
+            return self
+        stop = self.edges[order]
+        counts = None if self.counts is None else self.counts[:stop]
+        lower = Trie(self.keys[:stop], self.edges[: order + 1], counts, self.omitted[:order])
+        if "suffixes" in vars(self):
+            lower.suffixes = self.suffixes[:stop]
+        return lower
+
+    def keep(self, kept: Mask) -> "Trie":
+        """Without the other nodes. A kept node's parent and word must be kept too."""
+        numbers = np.append(kept.cumsum(dtype=np.int32) - 1, np.int32(ROOT))
+        keys = self.keys.compress(kept)
+        keys = pack_keys(numbers.take(keys >> 32), numbers.take(keys & 0xFFFFFFFF))
+        edges = [0, *(numbers[edge - 1] + 1 for edge in self.edges[1:])]
+        return Trie(keys, edges, None if self.counts is None else self.counts.compress(kept))
+
+
+def unigram_keys(vocabulary_size: int) -> Ints:
+    return np.arange(vocabulary_size) + (ROOT << 32)
+
+
+def sort_level(parents: Ints, words: Ints) -> tuple[Ints, Ints]:
+    """The keys of some n-grams in trie order, and the permutation that sorts them."""
+    word_bits = int(words.max(initial=0)).bit_length()
+    lowest = int(parents.min()) if len(parents) else 0
+    tight, order = sort_with_order((parents.astype(np.int64) - lowest) << word_bits | words)
+    return pack_keys((tight >> word_bits) + lowest, tight & ((1 << word_bits) - 1)), order
