@@ -1,0 +1,1 @@
+"""Suggesting words while a person types."""

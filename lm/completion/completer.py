@@ -1,0 +1,207 @@
+"""Ranks whole words by the model, for what has been typed so far."""
+
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from lm.arrays import Floats, Ints, largest
+from lm.completion.corrections import Corrector
+from lm.completion.jamo import keystrokes
+from lm.completion.lexicon import Lexicon
+from lm.completion.recent import RecentWords, words_in
+from lm.completion.typed import LineReader, Typed
+from lm.ngrams.backoff import Backoff, exp10
+from lm.ragged import Ragged
+from lm.text.capitals import capitalise
+from lm.text.vocabulary import END, FIRST_WORD, START, UNKNOWN
+
+_RECENT_WEIGHT = 0.15
+_SPARE_CANDIDATES = 30  # rescored exactly, where a word's first token gives only an estimate
+_CONFIDENT = 0.4
+_LONGEST_GHOST = 10  # tokens
+
+
+@dataclass(frozen=True)
+class Completion:
+    text: str  # the whole line once accepted
+    probability: float  # given the line so far, the letters of a half-typed word included
+    word: str  # what to show in a list
+    corrected: bool = False  # it replaces a word that looks mistyped
+
+
+class Suggestion(NamedTuple):
+    word: str
+    tokens: Sequence[int]
+    probability: float
+
+
+class Completer:
+    def __init__(self, lexicon: Lexicon, backoff: Backoff) -> None:
+        self.lexicon = lexicon
+        self.codec = lexicon.codec
+        self.backoff = backoff
+        self.reader = LineReader(lexicon, backoff)
+
+    def complete(self, line: str, count: int, recent: RecentWords | None) -> list[Completion]:
+        typed = self.reader.read(unicodedata.normalize("NFC", line))
+        suggestions = self.suggest(typed, count + 1, recent)
+        corrected = not suggestions and bool(typed.fragment)
+        if corrected:
+            suggestions = self._corrections(typed, count)
+        found = []
+        for word, tokens, probability in suggestions:
+            written = self._as_written(typed, word)
+            if written != typed.fragment:
+                space = " " if not typed.fragment and typed.head[-1:].strip() else ""
+                text = typed.head + space + written
+                found.append(Completion(text, probability, written, corrected))
+            elif len(suggestions) < count or probability >= suggestions[count - 1].probability:
+                # The word is whole already, so what is left to offer is the next one.
+                after = Typed(typed.head + written + " ", "", [*typed.history, *tokens])
+                for follower in self.suggest(after, count, recent):
+                    text, both = after.head + follower.word, probability * follower.probability
+                    found.append(Completion(text, both, f"{written} {follower.word}"))
+        return sorted(found, key=lambda completion: -completion.probability)[:count]
+
+    def ghost(self, line: str, recent: RecentWords | None) -> str:
+        """What to show after the cursor: the best completion, run on while the model is sure."""
+        line = unicodedata.normalize("NFC", line)
+        best = self.complete(line, 1, recent)
+        if not best or not best[0].text.startswith(line):
+            return ""
+        history = self.reader.history(best[0].text)
+        tokens: list[int] = []
+        whole = 0  # how many of the tokens make whole words
+        while len(tokens) < _LONGEST_GHOST:
+            probabilities = self.backoff.distribution(history + tokens)
+            token = int(probabilities.argmax())
+            continues_word = self.codec.is_word[token] and self.codec.joins_left[token]
+            if not continues_word and not (tokens and self.codec.joins_right[tokens[-1]]):
+                whole = len(tokens)
+            if token < FIRST_WORD or probabilities[token] < _CONFIDENT or token in tokens:
+                break
+            tokens.append(token)
+        run_on = self.codec.decode(np.array([*tokens[:whole], END]), opens_sentence=False)[0]
+        space = " " if run_on and not self.codec.joins_left[tokens[0]] else ""
+        return best[0].text[len(line) :] + space + run_on
+
+    def suggest(
+        self, typed: Typed, count: int, recent: RecentWords | None = None
+    ) -> list[Suggestion]:
+        """The likeliest words that the fragment could become, itself included."""
+        keys = keystrokes(typed.fragment)
+        following = self.backoff.distribution(typed.history)
+        matches = self.lexicon.beginning_with(keys)
+        words: slice | Ints = matches
+        if len(by_initials := self.lexicon.with_initials(keys)):
+            elsewhere = (by_initials < matches.start) | (by_initials >= matches.stop)
+            words = np.concatenate([np.arange(matches.start, matches.stop), by_initials[elsewhere]])
+        found, total = self._rank(typed.history, following, words, count)
+        if recent:
+            found, total = self._favour(recent, typed, following, found, total, count)
+        # Without letters to go on, punctuation and the sentence's end keep their share.
+        return _as_shares(found, total if keys else 1.0)
+
+    def _rank(
+        self,
+        history: list[int],
+        following: Floats,
+        words: slice | Ints,
+        count: int,
+        likelihoods: Floats | None = None,
+    ) -> tuple[list[Suggestion], float]:
+        """The best of some words, and the probability of them all."""
+        lexicon = self.lexicon
+        estimates = following.take(lexicon.first_tokens[words])
+        if self.codec.tokenizer.cuts_words:
+            estimates *= lexicon.shares[words]
+        if likelihoods is not None:
+            estimates *= likelihoods
+        spare = _SPARE_CANDIDATES if self.codec.tokenizer.cuts_words else 0
+        best = largest(estimates, count + spare)
+        chosen = best + words.start if isinstance(words, slice) else words[best]
+        if spare:
+            exact = self._word_probabilities(history, lexicon.words.take(chosen))
+            estimates[best] = exact if likelihoods is None else exact * likelihoods[best]
+            order = largest(estimates[best], count)
+            best, chosen = best[order], chosen[order]
+        rows = [lexicon.words.row(word) for word in chosen.tolist()]
+        found = [
+            Suggestion(self.codec.spell(row), row, probability)
+            for row, probability in zip(rows, estimates[best].tolist(), strict=True)
+        ]
+        return found, float(estimates.sum())
+
+    def _word_probabilities(self, history: list[int], words: Ragged) -> Floats:
+        """Of each word's tokens coming next, and then of the word stopping there."""
+        context = history[max(0, len(history) - self.backoff.trie.order + 1) :]
+        rows = Ragged.side_by_side(Ragged.of([context] * len(words)), words)
+        scores, _ = self.backoff.walk(rows.closed(), anchored=False)
+        firsts = rows.bounds[:-1] + np.arange(len(rows)) + len(context)
+        totals = np.add.reduceat(scores, np.column_stack([firsts, firsts + words.lengths]).ravel())
+        return exp10(totals[::2]) * self.lexicon.ends_word[words.values[words.bounds[1:] - 1]]
+
+    def _favour(
+        self,
+        recent: RecentWords,
+        typed: Typed,
+        following: Floats,
+        found: list[Suggestion],
+        total: float,
+        count: int,
+    ) -> tuple[list[Suggestion], float]:
+        before = words_in(typed.head[-60:])[-1:] if len(typed.history) > 1 else []
+        favoured = recent.likeliest("".join(before), keystrokes(typed.fragment), 4 * count)
+        # A few words are little evidence, but enough to put a new name ahead of rare words.
+        weight = _RECENT_WEIGHT * len(recent) / (len(recent) + 50)
+        mixed = {
+            keystrokes(word): Suggestion(word, tokens, (1 - weight) * probability)
+            for word, tokens, probability in found
+        }
+        for word, probability in favoured.items():
+            known = mixed.get(keystrokes(word)) or self._typed_word(word, following, 1 - weight)
+            mixed[keystrokes(word)] = known._replace(
+                probability=known.probability + weight * probability
+            )
+        ranked = sorted(mixed.values(), key=lambda suggestion: -suggestion.probability)
+        return ranked[:count], (1 - weight) * total + weight * sum(favoured.values())
+
+    def _typed_word(self, word: str, following: Floats, weight: float) -> Suggestion:
+        listed = self.lexicon.find(word)
+        if listed is None:
+            return Suggestion(word, [UNKNOWN], 0.0)
+        tokens = self.lexicon.words.row(listed)
+        probability = float(following[tokens[0]] * self.lexicon.shares[listed])
+        return Suggestion(self.lexicon.spell(listed), tokens, weight * probability)
+
+    @cached_property
+    def corrector(self) -> Corrector:
+        alone = self.backoff.distribution([]).take(self.lexicon.first_tokens)
+        return Corrector(self.lexicon, alone * self.lexicon.shares)
+
+    def _corrections(self, typed: Typed, count: int) -> list[Suggestion]:
+        words, likelihoods = self.corrector.near(keystrokes(typed.fragment))
+        following = self.backoff.distribution(typed.history)
+        return _as_shares(*self._rank(typed.history, following, words, count, likelihoods))
+
+    def _as_written(self, typed: Typed, word: str) -> str:
+        """The word with the letters already typed left as they are."""
+        fragment = typed.fragment
+        if self.codec.tokenizer.verbatim:
+            return word
+        if fragment and word.lower().startswith(fragment.lower().replace("’", "'")):
+            return fragment + word[len(fragment) :]
+        opens = fragment[:1].isupper() if fragment else typed.history == [START]
+        return capitalise(word) if opens else word
+
+
+def _as_shares(found: list[Suggestion], total: float) -> list[Suggestion]:
+    return [
+        Suggestion(word, tokens, min(1.0, probability / total))
+        for word, tokens, probability in found
+        if probability > 0
+    ]

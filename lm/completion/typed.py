@@ -1,0 +1,95 @@
+"""Reads a half-typed line. It never starts Java: Korean is cut as the corpus cut it."""
+
+from collections.abc import Callable
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+import regex
+
+from lm.completion.jamo import keystrokes
+from lm.completion.lexicon import Lexicon
+from lm.ngrams.backoff import Backoff
+from lm.text.tokenizers import JOINER, clean, has_letters, mark_spacing, word_pieces
+from lm.text.vocabulary import END, START, UNKNOWN
+
+_CHARACTERS_THAT_MATTER = 300
+_LONGEST_MORPHEME = 12
+# (?r) searches from the end of the line.
+_LAST_WORD = regex.compile(
+    r"(?r)(?:(?<![\p{L}\p{N}])['’])?[\p{L}\p{N}](?:['’-]?[\p{L}\p{N}\p{M}])*['’-]?\Z"
+)
+_LAST_CHUNK = regex.compile(r"(?r)[^ \t\r\n\0]+\Z")
+
+
+class Typed(NamedTuple):
+    head: str  # the line up to the word being typed
+    fragment: str  # that word so far; empty after a space or punctuation
+    history: list[int]  # the tokens of the head's last sentence, from START
+
+
+class LineReader:
+    def __init__(self, lexicon: Lexicon, backoff: Backoff) -> None:
+        self._lexicon = lexicon
+        self._codec = lexicon.codec
+        self._backoff = backoff
+        # A line is read again at every keystroke.
+        self.tokens_of: Callable[[str], tuple[int, ...]] = lru_cache(1 << 14)(self._tokens_of)
+        self._closes: Callable[[int], bool] = lru_cache(1 << 14)(self._usually_ends_a_sentence)
+
+    def read(self, line: str) -> Typed:
+        tail = line[-_CHARACTERS_THAT_MATTER:]
+        found = (_LAST_CHUNK if self._codec.tokenizer.verbatim else _LAST_WORD).match(tail)
+        fragment = found[0] if found else ""
+        if fragment[:1] in ("'", "’"):
+            clipped = self._lexicon.beginning_with(keystrokes(fragment))
+            if clipped.start == clipped.stop and not self._codec.tokenizer.verbatim:
+                fragment = fragment[1:]  # an opening quote, then
+        head = line[: len(line) - len(fragment)]
+        if fragment and head[-1:].strip():
+            # With a word after it, the quote in `"Wh` is read as one that opens.
+            return Typed(head, fragment, self.history(head + "x", spare=1))
+        return Typed(head, fragment, self.history(head))
+
+    def history(self, text: str, spare: int = 0) -> list[int]:
+        chunks = text[-_CHARACTERS_THAT_MATTER:].split()
+        tokens = [token for chunk in chunks for token in self.tokens_of(chunk)]
+        start = stop = len(tokens) - spare
+        while start > 0 and not self._closes(tokens[start - 1]):
+            start -= 1
+        return [START, *tokens[start:stop]]
+
+    def _usually_ends_a_sentence(self, token: int) -> bool:
+        if not self._codec.is_stop[token]:
+            return False
+        scores, _ = self._backoff.walk(np.array([token, END], np.int32), anchored=False)
+        return bool(scores[-1] > np.log10(0.5)) or self._backoff.trie.order == 1
+
+    def _tokens_of(self, chunk: str) -> tuple[int, ...]:
+        tokenizer = self._codec.tokenizer
+        if tokenizer.name == "okt":
+            runs = (word_pieces(part) for part in clean(chunk.lower()))
+            marked = [mark_spacing([p for run in part for p in self._cut(run)]) for part in runs]
+        else:
+            marked = tokenizer.tokenize([chunk])
+        return tuple(self._codec.vocabulary.ids_of(marked).tolist())
+
+    def _cut(self, run: str) -> list[str]:
+        """As in the corpus where the word is there, else by the longest known morphemes."""
+        vocabulary = self._codec.vocabulary
+        if not has_letters(run):
+            return [run]
+        if (word := self._lexicon.find(run)) is not None:
+            return [
+                vocabulary.tokens[token].strip(JOINER) for token in self._lexicon.words.row(word)
+            ]
+        pieces: list[str] = []
+        while run and len(pieces) < _LONGEST_MORPHEME:
+            sizes = range(1, min(len(run), _LONGEST_MORPHEME) + 1)
+            ids = vocabulary.ids_of(JOINER * bool(pieces) + run[:size] for size in sizes)
+            known = (ids != UNKNOWN).nonzero()[0]
+            if not len(known):
+                break
+            pieces.append(run[: known[-1] + 1])
+            run = run[known[-1] + 1 :]
+        return [*pieces, run] if run else pieces

@@ -1,0 +1,1 @@
+"""Generating sentences, and tracing them back to the corpus."""

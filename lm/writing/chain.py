@@ -1,0 +1,163 @@
+"""Random walks on the trie, many at once, drawing among what followed the longest known context."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+from lm.arrays import Floats, Ints, Mask, blocks_of_runs, bounds_of, run_bounds, sort_with_order
+from lm.ngrams.backoff import Backoff, log10
+from lm.options import check_range
+from lm.parallel import run_shards
+from lm.ragged import Ragged
+from lm.text.vocabulary import END, START, UNKNOWN
+
+_JUST_UNDER_ONE = 1 - 1e-6  # so that rounding never lands a draw in the next family
+
+
+@dataclass(frozen=True)
+class Sampling:
+    temperature: float = 1.0
+    top_k: int | None = None
+    top_p: float | None = None
+
+    def __post_init__(self) -> None:
+        check_range("the temperature", self.temperature, 0, 1000)
+        if self.top_k is not None:
+            check_range("top-k", self.top_k, 1, 2**31)
+        if self.top_p is not None:
+            check_range("top-p", self.top_p, 0, 1)
+
+    def weights(self, scores: Floats, families: Ints) -> Floats:
+        """How likely each choice is within its family; the likeliest has weight 1."""
+        bounds = run_bounds(families)
+        sizes = np.diff(bounds)
+        best = np.maximum(np.maximum.reduceat(scores, bounds[:-1]), -1e30)
+        sharpness = np.float32(np.log(10) / max(self.temperature, 1e-6))
+        weights: Floats = np.exp((scores - best.repeat(sizes)) * sharpness).astype(np.float64)
+        top_k = self.top_k if self.temperature else 1
+        if top_k is None and self.top_p is None:
+            return weights
+        order = np.lexsort((-weights, families))
+        ranked = weights.take(order)
+        if top_k is not None:
+            ranked *= np.arange(len(ranked)) - bounds[:-1].repeat(sizes) < top_k
+        if self.top_p is not None:
+            running = np.concatenate([[0], ranked.cumsum()])
+            before = running[:-1] - running[bounds[:-1]].repeat(sizes)
+            allowed = self.top_p * np.diff(running[bounds]).repeat(sizes)
+            ranked *= (before < allowed) | (before == 0)
+        weights[order] = ranked
+        return weights
+
+
+class Chain:
+    """A state is a node, stored as its number plus 1 so that ROOT is 0.
+
+    A state's choices are a slice of `_tokens`, each as wide in `_running` as it is likely.
+    """
+
+    def __init__(self, backoff: Backoff, sampling: Sampling, backwards: bool) -> None:
+        trie = backoff.trie
+        self.stop = START if backwards else END
+        if backwards:
+            families, nodes = sort_with_order(trie.suffixes + 1)
+            tokens = _first_words(backoff).take(nodes)
+            scores = _log10_frequencies(backoff).take(nodes)
+            self._bounds = bounds_of(np.bincount(families, minlength=trie.context_count + 1))
+        else:
+            families, tokens, scores = trie.parents, trie.words, backoff.log10
+            self._bounds = trie.child_bounds
+        handicaps = np.zeros(trie.edges[1], np.float32)
+        handicaps[[UNKNOWN, END if backwards else START]] = -np.inf
+
+        self._tokens = tokens
+        self._running = np.zeros(len(trie) + 1)
+        weigh = partial(self._weigh, sampling, scores, handicaps, families)
+        run_shards(weigh, blocks_of_runs(self._bounds))
+        self._running.cumsum(out=self._running)
+        self._lows = self._running.take(self._bounds)
+
+        # After a choice, the longest n-gram that it ends (or begins) which offers a choice too.
+        shorter = trie.parents if backwards else trie.suffixes
+        self._states = np.zeros(len(trie) + 1, np.int32)
+        for order in range(1, trie.order + 1):
+            level = trie.level(order)
+            states = self._states[1:][level]
+            states[:] = self._states.take(shorter[level] + 1)
+            if order < trie.order:
+                has_choices = np.diff(self._lows[level.start + 1 : level.stop + 2]) > 0
+                np.copyto(states, np.arange(level.start, level.stop) + 1, where=has_choices)
+        self._next = self._states[1:].take(nodes) if backwards else self._states[1:]
+
+    def _weigh(
+        self, sampling: Sampling, scores: Floats, handicaps: Floats, families: Ints, block: slice
+    ) -> None:
+        allowed = scores[block] + handicaps.take(self._tokens[block])
+        self._running[1:][block] = sampling.weights(allowed, families[block])
+
+    def states_at(self, nodes: Ints) -> Ints:
+        return self._states.take(nodes + 1)
+
+    def first_steps(
+        self, contexts: Sequence[int], allowed: Mask, count: int, random: np.random.Generator
+    ) -> tuple[Ints, Ints]:
+        """Tokens drawn after the longest of the contexts that has an allowed one, and the states
+        that they lead to."""
+        for context in reversed(contexts):
+            first, stop = self._bounds[context + 1 : context + 3]
+            weights = np.diff(self._running[first : stop + 1]) * allowed[self._tokens[first:stop]]
+            if weights.any():
+                break
+        else:
+            weights = np.diff(self._running[first : stop + 1])
+        choices = first + random.choice(len(weights), count, p=weights / weights.sum())
+        return self._tokens[choices], self._next[choices]
+
+    def walk(
+        self, states: Ints, most_steps: int, random: np.random.Generator
+    ) -> tuple[Ragged, Mask]:
+        """The tokens of a walk from each state, and whether it reached the sentence's edge."""
+        walkers = np.arange(len(states))
+        finished = np.ones(len(states), np.bool_)
+        steps: list[tuple[Ints, Ints]] = []
+        while len(walkers) and len(steps) < most_steps:
+            choices = self._draw(states, random)
+            tokens = self._tokens[choices]
+            goes_on = (tokens != self.stop).nonzero()[0]
+            walkers, states = walkers[goes_on], self._next[choices[goes_on]]
+            steps.append((walkers, tokens[goes_on]))
+        finished[walkers] = False
+        all_walkers = np.concatenate([walkers for walkers, _ in steps])
+        bounds = bounds_of(np.bincount(all_walkers, minlength=len(finished)))
+        step_numbers = np.arange(len(steps)).repeat([len(walkers) for walkers, _ in steps])
+        values = np.empty(len(all_walkers), np.int32)
+        values[bounds[all_walkers] + step_numbers] = np.concatenate([tokens for _, tokens in steps])
+        return Ragged(values, bounds), finished
+
+    def _draw(self, states: Ints, random: np.random.Generator) -> Ints:
+        lows = self._lows[states]
+        widths = self._lows[1:][states] - lows
+        targets = lows + widths * random.uniform(0, _JUST_UNDER_ONE, len(states))
+        if len(targets) < 500:
+            return self._running[1:].searchsorted(targets, "right")
+        # Searching in order is several times as fast, because it finds its path in the cache.
+        order = targets.argsort()
+        choices = np.empty(len(targets), np.intp)
+        choices[order] = self._running[1:].searchsorted(targets.take(order), "right")
+        return choices
+
+
+def _first_words(backoff: Backoff) -> Ints:
+    trie = backoff.trie
+    firsts = trie.words.copy()
+    for order in range(2, trie.order + 1):
+        firsts[trie.level(order)] = firsts.take(trie.parents[trie.level(order)])
+    return firsts
+
+
+def _log10_frequencies(backoff: Backoff) -> Floats:
+    """An n-gram's count where it has one, else its probability as a whole."""
+    joint, counts = backoff.joint_log10(), backoff.trie.counts
+    return joint if counts is None else np.maximum(joint, log10(counts), dtype=np.float32)

@@ -1,0 +1,137 @@
+"""Judges drafts and turns them into finished text."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from lm.arrays import Floats, Ints, Mask
+from lm.errors import OptionError
+from lm.options import MAX_WORDS, check_range
+from lm.ragged import Ragged
+from lm.text.codec import Codec
+from lm.text.tokenizers import JOINER
+from lm.text.vocabulary import START
+from lm.writing import finishing
+from lm.writing.drafts import FRESH, Drafts, Opening
+from lm.writing.provenance import COPIED_SHARE, Provenance
+
+USUAL_MOST_WORDS = 25  # an n-gram model loses its thread in longer sentences
+
+# What each flaw adds to a draft's penalty. A copy adds its copied share, from 0.7 to 1.
+_RAMBLES = 0.1
+_NEEDED_MENDING = 0.2
+REPEATS = 0.5
+_NEVER_ENDED = 2.0
+WRONG_LENGTH = 100.0
+
+
+class Sentence(NamedTuple):
+    text: str
+    copied: bool | None  # None where it was not checked
+
+
+@dataclass(frozen=True)
+class Length:
+    """In space-separated words, the prefix included."""
+
+    least: int = 1
+    most: int | None = None
+
+    def __post_init__(self) -> None:
+        check_range("the least number of words", self.least, 1, MAX_WORDS)
+        if self.most is not None:
+            check_range("the most words", self.most, 1, MAX_WORDS)
+            if self.most < self.least:
+                raise OptionError("the least number of words is above the most")
+
+    @property
+    def comfortable(self) -> int:
+        return self.most or self.least + USUAL_MOST_WORDS - 1
+
+
+class Editor:
+    def __init__(self, codec: Codec, provenance: Callable[[], Provenance | None]) -> None:
+        self._codec = codec
+        self._provenance = provenance
+
+    def most_tokens(self, length: Length) -> int:
+        return (length.comfortable + 5) * (10 if self._codec.tokenizer.name == "chars" else 4)
+
+    def judge(
+        self, drafts: Drafts, length: Length, check_copies: bool
+    ) -> tuple[Floats, Mask | None]:
+        """A penalty for each draft, 0 if it is good, and which are copies if that is known."""
+        codec, tokens = self._codec, drafts.tokens
+        spaced = ~codec.joins_left.take(tokens.values)
+        spaced[1:] &= ~codec.joins_right.take(tokens.values[:-1])
+        firsts = tokens.bounds[:-1].compress(tokens.lengths > 0)
+        spaced[firsts] = ~codec.joins_left.take(tokens.values.take(firsts))
+        drawn = tokens.sums(spaced)
+        typed = np.array([len(opening.text.split()) for opening in drafts.openings])
+        words = drawn + typed.take(drafts.opened_by)
+        wrong = (words < length.least) | (tokens.lengths == 0)
+        if length.most is not None:
+            wrong |= (words > length.most) | ~drafts.finished
+        penalties = WRONG_LENGTH * wrong + _NEVER_ENDED * ~drafts.finished
+        penalties += _RAMBLES * (drawn > length.comfortable) * (2 - 1 / np.maximum(drawn, 1))
+        provenance = self._provenance() if check_copies else None
+        if provenance is None:
+            return penalties, None
+        shares = provenance.copied_shares(drafts.whole())
+        copied = shares >= COPIED_SHARE
+        return penalties + shares * copied, copied
+
+    def finish(self, drafts: Drafts, chosen: Ints) -> tuple[list[str], Floats]:
+        """The text of some drafts, and a penalty for those that had to be mended."""
+        tokens = drafts.tokens.take(chosen)
+        opens = drafts.openings[0].history == [START]
+        texts = self._codec.decode(tokens.closed(), opens)
+        typed = [0] * len(texts)
+        suspect = tokens.sums(self._has_paired_mark.take(tokens.values)) > 0
+        if drafts.openings != [FRESH]:
+            openings = [drafts.openings[number] for number in drafts.opened_by[chosen].tolist()]
+            texts = [
+                self._join(*parts) for parts in zip(openings, _firsts(tokens), texts, strict=True)
+            ]
+            typed = [len(opening.text) for opening in openings]
+            suspect[:] = True
+        penalties = np.zeros(len(texts))
+        last_tokens = np.append(tokens.values, START).take(tokens.bounds[1:] - 1)
+        for row in (
+            (self._dangles.take(last_tokens) & drafts.finished[chosen]).nonzero()[0].tolist()
+        ):
+            texts[row] = texts[row][: typed[row]] + finishing.close(texts[row][typed[row] :])
+        for row in (~drafts.finished[chosen]).nonzero()[0].tolist():
+            texts[row] += "…"
+        for row in suspect.nonzero()[0].tolist():
+            if unmatched := finishing.unmatched_marks(texts[row]):
+                texts[row] = finishing.mend(texts[row], unmatched, typed[row]) or texts[row]
+                penalties[row] = _NEEDED_MENDING
+        return texts, penalties
+
+    def _join(self, opening: Opening, first_token: int, text: str) -> str:
+        touches = (
+            self._codec.joins_left[first_token] or self._codec.joins_right[opening.history[-1]]
+        )
+        return opening.text + ("" if touches or not opening.text[-1:].strip() else " ") + text
+
+    @cached_property
+    def _has_paired_mark(self) -> Mask:
+        marks = self._codec.holds_any(finishing.PAIRED_MARKS)
+        return marks if self._codec.tokenizer.verbatim else marks & ~self._codec.is_word
+
+    @cached_property
+    def _dangles(self) -> Mask:
+        codec = self._codec
+        dangles = np.zeros(len(codec.vocabulary), np.bool_)
+        if not codec.tokenizer.verbatim:
+            marks = [JOINER + mark for mark in (",", ";", ":", "—", "--")]
+            dangles[codec.vocabulary.ids_of(marks)] = True
+        return dangles
+
+
+def _firsts(tokens: Ragged) -> list[int]:
+    return tokens.values.take(tokens.bounds[:-1]).tolist()  # type: ignore[no-any-return]

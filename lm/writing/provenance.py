@@ -1,0 +1,139 @@
+"""Where text comes from: how much of a sentence is copied, and where a phrase occurs."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+import regex
+
+from lm.arrays import Floats, Ints, bounds_of, run_numbers
+from lm.completion.typed import LineReader
+from lm.errors import OptionError
+from lm.ragged import Ragged
+from lm.text.codec import Codec
+from lm.text.tokenizers import JOINER, has_letters
+from lm.text.vocabulary import END, UNKNOWN
+from lm.writing.index import LONGEST_RUN, TextIndex
+
+COPIED_SHARE = 0.7
+_CONTEXT_TOKENS = 25  # on each side of a phrase, in a sentence longer than that
+
+
+@dataclass(frozen=True)
+class Occurrence:
+    before: str  # the sentence around the phrase, as the model reads it
+    match: str
+    after: str
+    sentence: int  # counted from 1
+    labels: dict[str, str]
+
+
+@dataclass(frozen=True)
+class Found:
+    count: int
+    occurrences: list[Occurrence]  # the first few
+
+
+@dataclass(frozen=True)
+class Run:
+    text: str
+    count: int  # how often the corpus has these words in a row
+    origin: Occurrence | None  # the first time; None for words that it does not have
+
+
+class Provenance:
+    def __init__(self, index: TextIndex, codec: Codec, reader: Callable[[], LineReader]) -> None:
+        """`codec` and `reader` are the model's, which may know fewer words than the corpus."""
+        self._index = index
+        self._text = index.text
+        self._codec = codec
+        self._reader = reader
+        self._text_ids = index.text.codec.vocabulary.translate(codec.vocabulary)
+
+    def copied_shares(self, sentences: Ragged) -> Floats:
+        """The share of each sentence that is one run of the corpus, if that is COPIED_SHARE or
+        more; else some lower figure. It is the largest by tokens, words or spaced words."""
+        tokens = sentences.values
+        is_word = self._codec.is_word.take(tokens) | (tokens == UNKNOWN)
+        places = is_word.nonzero()[0]
+        word_bounds = bounds_of(is_word).take(sentences.bounds)
+        owners = run_numbers(word_bounds)
+        firsts, stops = sentences.bounds.take(owners), sentences.bounds.take(owners + 1)
+        measures = np.stack(
+            [
+                np.arange(len(tokens) + 1),
+                bounds_of(is_word),
+                bounds_of(self._codec.begins_word.take(tokens)),
+            ]
+        )
+        # A run is credited with the punctuation on both sides of it.
+        begins = np.maximum(np.append(-1, places)[:-1] + 1, firsts)
+        before = measures.take(begins, axis=1)
+        at_stop = measures.take(stops, axis=1)
+        totals = np.maximum(at_stop - measures.take(firsts, axis=1), 1)
+        early = ((at_stop - before) / totals >= COPIED_SHARE).any(axis=0).nonzero()[0]
+        words = self._text_ids.take(tokens.take(places))
+        lengths, _ = self._index.longest_runs(words, early, word_bounds.take(owners[early] + 1))
+        ends = np.minimum(np.append(places, len(tokens)).take(early + lengths), stops[early])
+        run_shares = (measures.take(ends, axis=1) - before[:, early]) / totals[:, early]
+        shares: Floats = (np.diff(word_bounds) == 0).astype(np.float64)
+        np.maximum.at(shares, owners[early], run_shares.max(axis=0) * (lengths > 0))
+        return shares
+
+    def find(self, phrase: str, limit: int) -> Found:
+        words = self._words_of(self._text.codec.encode([phrase]), self._text.codec)
+        if not has_letters(phrase) or not len(words):
+            raise OptionError("give at least one word to find")
+        if len(words) >= LONGEST_RUN:
+            raise OptionError(f"a phrase to find has at most {LONGEST_RUN - 1:,} tokens")
+        places = self._index.occurrences(words)
+        return Found(len(places), [self._show(place, len(words)) for place in places[:limit]])
+
+    def explain(self, sentence: str) -> list[Run]:
+        """Cuts a sentence, from the left, into the longest runs that the corpus has."""
+        words, offsets = self._locate_words(sentence)
+        starts = np.arange(len(words))
+        lengths, _ = self._index.longest_runs(words, starts, np.full(len(words), len(words)))
+        runs = []
+        start = 0
+        while start < len(words):
+            stop = start + max(1, int(lengths[start]))
+            places = self._index.occurrences(words[start:stop])
+            origin = self._show(places[0], stop - start) if len(places) else None
+            runs.append(Run(sentence[offsets[start] : offsets[stop]], len(places), origin))
+            start = stop
+        return runs
+
+    def _locate_words(self, sentence: str) -> tuple[Ints, list[int]]:
+        """The corpus's ids of the words, and the places at which the sentence can be cut."""
+        words, offsets = [], []
+        for chunk in regex.finditer(r"\S+", sentence):
+            position = 0
+            tokens = np.array(self._reader().tokens_of(chunk[0]), np.int32)
+            known = self._words_of(tokens, self._codec).tolist() if has_letters(chunk[0]) else []
+            for number, token in enumerate(known):
+                piece = self._codec.vocabulary.tokens[token].strip(JOINER)
+                found = chunk[0].lower().find(piece.lower(), position)
+                words.append(token)
+                offsets.append(chunk.start() + (max(found, position) if number else 0))
+                position = found + len(piece) if found >= 0 else position
+        return self._text_ids.take(np.array(words, np.intp)), [0, *offsets[1:], len(sentence)]
+
+    @staticmethod
+    def _words_of(ids: Ints, codec: Codec) -> Ints:
+        return ids.compress(codec.is_word[ids] | (ids == UNKNOWN))
+
+    def _show(self, place: int, length: int) -> Occurrence:
+        text = self._text
+        start, stop = self._index.places[place], self._index.places[place + length - 1] + 1
+        sentence = int(text.bounds.searchsorted(start, side="right")) - 1
+        opening, closing = text.bounds[sentence], text.bounds[sentence + 1] - 1
+        first, last = max(opening, start - _CONTEXT_TOKENS), min(closing, stop + _CONTEXT_TOKENS)
+        up_to_start, up_to_stop, whole = (
+            text.codec.decode(np.append(text.ids[first:end], END), first == opening)[0]
+            for end in (start, stop, last)
+        )
+        match = up_to_stop[len(up_to_start) :].lstrip()
+        before = "…" * int(first > opening) + up_to_stop[: len(up_to_stop) - len(match)]
+        after = whole[len(up_to_stop) :] + "…" * int(last < closing)
+        return Occurrence(before, match, after, sentence + 1, text.labels.of_sentence(sentence))
