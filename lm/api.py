@@ -1,0 +1,107 @@
+"""The ways to get a model."""
+
+import os
+from collections.abc import Iterable, Sequence
+from concurrent.futures import Executor
+from pathlib import Path
+from typing import Unpack
+
+from lm import combining, fitting
+from lm.completion.completer import Completion
+from lm.completion.recent import RecentWords
+from lm.errors import ModelFileError, OptionError
+from lm.files.kinds import kind_by_content, named_as_arpa
+from lm.files.model_file import read_model
+from lm.fit import Fit
+from lm.model import Model
+from lm.options import TOKENIZERS, Options, OptionValues, check_choice
+from lm.progress import Progress, silent
+from lm.text.codec import Codec
+from lm.text.reading import read_text
+from lm.text.tokenizers import BY_NAME, recognise, tag
+from lm.writing.editor import Sentence
+
+__all__ = [
+    "Completion",
+    "Model",
+    "RecentWords",
+    "Sentence",
+    "combine",
+    "load",
+    "mix",
+    "tag",
+    "train",
+]
+
+
+def train(
+    sentences: Iterable[str],
+    *,
+    tokenizer: str = "auto",
+    progress: Progress = silent,
+    executor: Executor | None = None,
+    memo: Path | None = None,
+    **options: Unpack[OptionValues],
+) -> Model:
+    """Learns from any iterable of sentences; the keywords are the fields of `Options`.
+
+    `executor` runs the shards in place of this machine's threads. `memo` names a file in which
+    the Okt tokenizer keeps finished work, so that a cancelled run resumes.
+    """
+    checked = Options(**options)
+    text = read_text(sentences, tokenizer, progress=progress, executor=executor, memo=memo)
+    return Model(fitting.fit_text(text, checked, progress, executor))
+
+
+def load(
+    path: str | os.PathLike[str], *, tokenizer: str = "auto", progress: Progress = silent
+) -> Model:
+    """Opens a .quoth or ARPA file. Only ARPA needs `tokenizer`, and `auto` tells by its tokens."""
+    path = Path(path)
+    check_choice("tokenizer", tokenizer, TOKENIZERS)
+    try:
+        with path.open("rb"):  # so that a missing or forbidden file is reported as that
+            kind = kind_by_content(path)
+        if kind == "quoth":
+            model = Model(*read_model(path))
+            if tokenizer not in ("auto", model.tokenizer):
+                raise OptionError(f"{path} was trained with the {model.tokenizer} tokenizer")
+            return model
+        if kind == "arpa" or named_as_arpa(path):
+            return _load_arpa(path, tokenizer, progress)
+    except OSError as error:
+        raise ModelFileError(f"cannot read {path}: {error.strerror or error}") from error
+    raise ModelFileError(f"{path} is damaged, or is not a Quoth model or an ARPA file")
+
+
+def _load_arpa(path: Path, tokenizer: str, progress: Progress) -> Model:
+    from lm.files.arpa_reader import read_arpa
+
+    vocabulary, backoff = read_arpa(path, progress)
+    chosen = recognise(vocabulary.tokens) if tokenizer == "auto" else BY_NAME[tokenizer]
+    return Model(Fit(Codec(chosen, vocabulary), backoff, "arpa"))
+
+
+def combine(
+    models: Sequence[Model], *, progress: Progress = silent, **changes: Unpack[OptionValues]
+) -> Model:
+    """The model that training on all their text would give, with the first one's options."""
+    if not models:
+        raise OptionError("give at least one model")
+    options = fitting.changed_options(models[0].fit, dict(changes))
+    return Model(combining.add_up([model.fit for model in models], options, progress))
+
+
+def mix(
+    models: Sequence[Model],
+    weights: Sequence[float] | None = None,
+    *,
+    sample: Iterable[str] | None = None,
+) -> Model:
+    """A weighted mixture: give the weights, or a sample of text to learn them from."""
+    if not models or (weights is None) == (sample is None):
+        raise OptionError("a mixture needs models, and either weights or a sample of text")
+    fits = [model.fit for model in models]
+    if weights is None:
+        weights = combining.learn_weights(fits, models[0].read(sample or ()))
+    return Model(combining.mix(fits, weights))

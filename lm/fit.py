@@ -1,0 +1,43 @@
+"""Everything that training decides, as plain data. `Model` puts the queries on top of it."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from lm.arrays import Ints
+from lm.completion.lexicon import Lexicon
+from lm.ngrams.backoff import Backoff
+from lm.ngrams.smoothing import BY_NAME
+from lm.options import Options
+from lm.text.codec import Codec
+from lm.text.text import Text
+
+
+@dataclass(frozen=True, eq=False)
+class Fit:
+    codec: Codec
+    backoff: Backoff
+    method: str  # a smoothing's name, "mixture" or "arpa"
+    options: Options | None = None  # None for a mixture or an ARPA file
+    sentences: int | None = None
+    tokens: int | None = None
+    weights: tuple[float, ...] = ()  # of the floor and the orders, or of a mixture's parts
+    notes: tuple[str, ...] = ()
+    text: Text | None = None  # the whole corpus, whatever the options then left out
+    stored_lexicon: Lexicon | None = None
+
+    @property
+    def is_probability(self) -> bool:
+        return self.method not in BY_NAME or BY_NAME[self.method].is_probability
+
+    @property
+    def complete_counts(self) -> Ints | None:
+        """The counts, if other models can be made from them."""
+        return self.backoff.trie.counts if self.options and self.options.keeps_all_counts else None
+
+    @cached_property
+    def lexicon(self) -> Lexicon:
+        if self.stored_lexicon is not None:
+            return self.stored_lexicon
+        if self.codec.tokenizer.cuts_words and self.text is not None:
+            return Lexicon.of_text(self.codec, self.text.ids_for(self.codec.vocabulary))
+        return Lexicon.of_tokens(self.codec)

@@ -1,0 +1,166 @@
+"""From tokenized text, or from counts that exist already, to a `Fit`."""
+
+from collections.abc import Sequence
+from concurrent.futures import Executor
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from lm.arrays import Ints, Mask
+from lm.completion.lexicon import Lexicon
+from lm.errors import LmError
+from lm.fit import Fit
+from lm.ngrams.backoff import Backoff
+from lm.ngrams.counting import count_ngrams
+from lm.ngrams.estimation import estimate
+from lm.ngrams.mixing import Part, mix_backoffs
+from lm.ngrams.smoothing import BY_NAME, with_floor
+from lm.ngrams.trie import Trie
+from lm.ngrams.weights import interpolation_weights
+from lm.options import Options
+from lm.progress import Progress, silent
+from lm.ragged import Ragged
+from lm.text.codec import Codec
+from lm.text.text import Text
+from lm.text.vocabulary import END, FIRST_WORD, START
+
+# A label stands alone if it is this large, or this much of the corpus. Leaning would then add
+# little but drift: a positive review would wander into a negative one.
+_TOKENS_TO_STAND_ALONE = 200_000
+_SHARE_TO_STAND_ALONE = 0.25
+_WEIGHT_OF_A_SMALL_LABEL = 0.8
+
+
+def fit_text(
+    text: Text, options: Options, progress: Progress = silent, executor: Executor | None = None
+) -> Fit:
+    chosen = chosen_sentences(text, options)
+    own = text if chosen is None else text.select(chosen)
+    if len(own.ids) == len(own):
+        raise LmError("there is no text to learn from")
+    if options.label and len(own.ids) < min(
+        _TOKENS_TO_STAND_ALONE, _SHARE_TO_STAND_ALONE * len(text.ids)
+    ):
+        whole = fit_text(text, replace(options, label=None), progress, executor)
+        return _lean(_fit_all(own, options, progress, executor), whole)
+    return replace(_fit_all(own, options, progress, executor), text=text)
+
+
+def chosen_sentences(text: Text, options: Options) -> Mask | None:
+    """The sentences that the options ask for; None for all."""
+    chosen = text.labels.matching(options.label) if options.label else None
+    if options.drop_shorter_than:
+        long_enough = text.sum_by_sentence(text.codec.begins_word) >= options.drop_shorter_than
+        chosen = long_enough if chosen is None else chosen & long_enough
+    return chosen
+
+
+def _fit_all(text: Text, options: Options, progress: Progress, executor: Executor | None) -> Fit:
+    if options.min_count > 1 or options.max_vocabulary is not None:
+        kept = text.counts >= options.min_count
+        by_count = FIRST_WORD + (-text.counts[FIRST_WORD:]).argsort(kind="stable")
+        kept[by_count[options.max_vocabulary or len(kept) :]] = False
+        text = text.keep_tokens(kept)
+    trie = count_ngrams(text.ids, text.counts, options.thresholds, progress, executor)
+    return smooth(text.codec, trie, options, text, progress)
+
+
+def smooth(
+    codec: Codec, trie: Trie, options: Options, counted: Text | None, progress: Progress = silent
+) -> Fit:
+    """`counted` is the text that the trie counts, where it is at hand."""
+    counts = trie.counts
+    assert counts is not None
+    in_use = options
+    if options.smoothing == "interpolated" and options.weights is None:
+        progress("Learning weights", 0, None)
+        held_out = None if counted is None else counted.ids_of(counted.held_out(tenth=1))
+        in_use = replace(options, weights=interpolation_weights(trie, counts, held_out))
+    smoothing = BY_NAME[options.smoothing](trie, in_use)
+    backoff = estimate(smoothing, progress)
+    unigram_counts = counts[trie.level(1)]
+    if options.thresholds[0]:
+        kept = (unigram_counts > options.thresholds[0]) | (np.arange(trie.edges[1]) < FIRST_WORD)
+        codec = codec.take(kept.nonzero()[0])
+    weights = with_floor(in_use.weights, trie.order) if in_use.weights else []
+    return Fit(
+        codec,
+        backoff,
+        options.smoothing,
+        options,
+        sentences=int(counts[END]),
+        tokens=int(unigram_counts.sum()) - int(counts[START]) - int(counts[END]),
+        weights=tuple(weight / sum(weights) for weight in weights),
+        notes=tuple(smoothing.notes),
+    )
+
+
+def _lean(own: Fit, whole: Fit) -> Fit:
+    """A small label's model, mixed into the whole corpus's. The counts stay the label's own."""
+    trie, own_trie = whole.backoff.trie, own.backoff.trie
+    vocabulary = whole.codec.vocabulary
+    parts = [Part(fit.backoff, fit.codec.vocabulary.translate(vocabulary)) for fit in (own, whole)]
+    counts = np.zeros(len(trie) + 1, np.int32)  # the spare one takes what the whole lacks
+    whole_ids = vocabulary.translate(own.codec.vocabulary)
+    assert own_trie.counts is not None
+    for order in range(1, trie.order + 1):
+        nodes = np.arange(own_trie.edges[order - 1], own_trie.edges[order])
+        counts[trie.find_rows(whole_ids[own_trie.rows(order, nodes)])] = own_trie.counts[nodes]
+    weights = (_WEIGHT_OF_A_SMALL_LABEL, 1 - _WEIGHT_OF_A_SMALL_LABEL)
+    mixed = mix_backoffs(trie, parts, weights)
+    backoff = Backoff(Trie(trie.keys, trie.edges, counts[:-1]), mixed.log10, mixed.weights)
+    note = f"this label is small, so its model is mixed with {weights[1]:.0%} of the whole corpus's"
+    return replace(own, codec=whole.codec, backoff=backoff, notes=(note,), text=whole.text)
+
+
+def changed_options(fit: Fit, changes: dict[str, Any]) -> Options:
+    """The fit's options with some changed, less any that the change leaves without meaning."""
+    old = fit.options or Options(order=fit.backoff.trie.order)
+    order, smoothing = changes.get("order", old.order), changes.get("smoothing", old.smoothing)
+    dropped: dict[str, Any] = {"prune": old.prune[: max(order, 0)]}
+    if (order, smoothing) != (old.order, old.smoothing):
+        dropped["weights"] = None
+    if smoothing != old.smoothing:
+        dropped["k"] = Options.k
+    return replace(old, **(dropped | changes))
+
+
+def refit(fit: Fit, options: Options, progress: Progress = silent) -> Fit:
+    """From the counts where they suffice, else from the text."""
+    old = fit.options
+    if options == old:
+        return fit
+    if old is None:
+        kind = "an ARPA file" if fit.method == "arpa" else "a mixture"
+        raise LmError(f"{kind} holds no counts, so its training options cannot be changed")
+    same_text = replace(options, prune=()).keeps_all_counts and (
+        options.drop_shorter_than == old.drop_shorter_than
+    )
+    if fit.complete_counts is not None and same_text and options.order <= old.order:
+        counted = fit.text
+        if counted is not None and (chosen := chosen_sentences(counted, options)) is not None:
+            counted = counted.select(chosen)
+        new = smooth(fit.codec, fit.backoff.trie.up_to(options.order), options, counted, progress)
+        if new.codec is fit.codec:
+            known = vars(fit).get("lexicon", fit.stored_lexicon)
+            return replace(new, text=fit.text, stored_lexicon=known)
+        return replace(new, text=fit.text, stored_lexicon=carried_lexicon(new.codec, [fit]))
+    if fit.text is None:
+        raise LmError(
+            "this change needs the training text, which the model does not hold: "
+            "train again from the text"
+        )
+    return fit_text(fit.text, options, progress)
+
+
+def carried_lexicon(codec: Codec, fits: Sequence[Fit]) -> Lexicon | None:
+    """The words of some models under a new vocabulary, where they cannot be made from it."""
+    if not codec.tokenizer.cuts_words:
+        return None
+    parts = []
+    for fit in fits:
+        new_ids: Ints = codec.vocabulary.translate(fit.codec.vocabulary)
+        parts.append(Ragged(new_ids.take(fit.lexicon.words.values), fit.lexicon.words.bounds))
+    counts = np.concatenate([fit.lexicon.counts for fit in fits])
+    return Lexicon.of_uses(codec, Ragged.stack(parts), counts)

@@ -1,0 +1,1 @@
+"""Scores, evaluation, and tables of what a model holds."""

@@ -1,0 +1,135 @@
+"""How well a model predicts a text."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from lm.arrays import Ints, blocks_of_runs
+from lm.errors import LmError
+from lm.fit import Fit
+from lm.fitting import changed_options, chosen_sentences, fit_text, refit
+from lm.measures.accuracy import ranks_of_tokens
+from lm.measures.scores import Scores, score_ids
+from lm.measures.spelling import count_characters, spelling_log10
+from lm.parallel import map_shards
+from lm.progress import Progress
+from lm.text.text import Text
+from lm.text.vocabulary import UNKNOWN
+
+
+class Evaluation:
+    """Each figure is computed when first asked for. Those that need probabilities are None under
+    stupid backoff, and infinite when some sentence has probability 0."""
+
+    def __init__(self, fit: Fit, text: Text) -> None:
+        if not len(text):
+            raise LmError("there is no text to evaluate on")
+        self._fit = fit
+        self._text = text
+        self._ids = text.ids_for(fit.codec.vocabulary)
+        self.scores: Scores = score_ids(fit, self._ids)
+        self.sentences = len(text)
+        self.tokens = len(self._ids)  # sentence ends included
+        self.perplexity = self.scores.perplexity
+        self.perplexity_known = self.scores.perplexity_known
+        self.oov_rate = self.scores.oov_rate
+        self.zero_sentences = self.scores.zero_sentences
+
+    @property
+    def cross_entropy(self) -> float | None:
+        """Bits a token."""
+        return None if self.perplexity is None else math.log2(self.perplexity)
+
+    @cached_property
+    def matched(self) -> list[float]:
+        """For each order from 1, the share of tokens whose longest known n-gram has that order.
+        Unknown words make up the rest."""
+        counts = np.zeros(self._fit.backoff.trie.order + 1)
+        for ids in self._shards():
+            orders = self._fit.backoff.walk(ids)[1]
+            counts += np.bincount(orders[ids != UNKNOWN], minlength=len(counts))
+        return (counts[1:] / self.tokens).tolist()  # type: ignore[no-any-return]
+
+    @cached_property
+    def accuracy(self) -> tuple[float, float]:
+        """How often the next token is the model's first guess, and among its first five."""
+        backoff = self._fit.backoff
+        _ = backoff.likeliest_first  # once, before the threads want it
+        ranks = np.concatenate(
+            list(map_shards(lambda ids: ranks_of_tokens(backoff, ids, 5), self._shards()))
+        )
+        return float((ranks < 1).mean()), float((ranks < 5).mean())
+
+    @cached_property
+    def bits_per_character(self) -> float | None:
+        """With each unknown word also paying for its spelling, so that tokenizers compare."""
+        if self.perplexity is None:
+            return None
+        known, theirs = self._fit.codec.vocabulary, self._text.codec.vocabulary
+        unknown = ((known.translate(theirs) == UNKNOWN) & (self._text.counts > 0)).nonzero()[0]
+        spellings = spelling_log10(known, [theirs.tokens[token] for token in unknown.tolist()])
+        log10 = self.scores.log10.sum() + spellings @ self._text.counts[unknown]
+        return float(-log10 * math.log2(10) / count_characters(self._text))
+
+    def _shards(self) -> Iterator[Ints]:
+        return (self._ids[block] for block in blocks_of_runs(self._text.bounds, 1 << 16))
+
+
+@dataclass(frozen=True)
+class Comparison:
+    order: int
+    smoothing: str
+    training: Evaluation
+    held_out: Evaluation
+
+
+def own_text(fit: Fit) -> Text:
+    """The sentences that the model was trained on."""
+    if fit.text is None:
+        raise LmError("this model does not hold its training text: give a text to evaluate on")
+    chosen = chosen_sentences(fit.text, fit.options) if fit.options else None
+    return fit.text if chosen is None else fit.text.select(chosen)
+
+
+def split(fit: Fit) -> tuple[Text, Text]:
+    """The corpus less a tenth, and the sentences of that tenth that the options ask for."""
+    if fit.text is None or fit.options is None:
+        raise LmError("no text can be held out from this model: give a text to evaluate on")
+    chosen = chosen_sentences(fit.text, fit.options)
+    held = fit.text.held_out()
+    tested = held if chosen is None else held & chosen
+    if not tested.any() or (held if chosen is None else held[chosen]).all():
+        raise LmError("there are too few different sentences to hold some out")
+    return fit.text.select(~held), fit.text.select(tested)
+
+
+def fit_without_held_out(fit: Fit, progress: Progress) -> tuple[Fit, Text]:
+    training, held_out = split(fit)
+    return fit_text(training, changed_options(fit, {}), progress), held_out
+
+
+def compare(
+    fit: Fit, orders: Sequence[int], smoothings: Sequence[str], progress: Progress
+) -> Iterator[Comparison]:
+    """The text is counted once, to the highest order."""
+    training, held_out = split(fit)
+    plans = [
+        changed_options(fit, {"order": order, "smoothing": smoothing})
+        for order in orders
+        for smoothing in smoothings
+    ]
+    counting = changed_options(fit, {"order": max(orders), "smoothing": "mle", "prune": ()})
+    counted = fit_text(training, counting, progress)
+    trained_on = own_text(counted)
+    for number, options in enumerate(plans):
+        progress("Comparing", number, len(plans))
+        rival = refit(counted, options)
+        yield Comparison(
+            options.order,
+            options.smoothing,
+            Evaluation(rival, trained_on),
+            Evaluation(rival, held_out),
+        )

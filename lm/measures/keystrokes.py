@@ -1,0 +1,68 @@
+"""Keystroke savings, counted as presage does.
+
+Five words are offered before each key. A letter costs one key, and so does taking a word, which
+also supplies the space. A word that was passed over is not offered again. Korean is counted in
+strokes of the two-set keyboard. Only words are typed: no capitals and no punctuation.
+"""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from lm.completion.completer import Completer
+from lm.completion.jamo import keystrokes
+from lm.completion.recent import RecentWords, words_in
+from lm.completion.typed import Typed
+from lm.errors import LmError
+from lm.progress import Progress
+
+OFFERED = 5
+
+
+@dataclass(frozen=True)
+class Keystrokes:
+    keys: int  # pressed with the model's help
+    characters: int  # keys without it
+    words: int
+
+    @property
+    def savings(self) -> float:
+        return 1 - self.keys / self.characters
+
+
+def count_keystrokes(
+    completer: Completer, sentences: Iterable[str], learn: bool, progress: Progress
+) -> Keystrokes:
+    recent = RecentWords()
+    keys = characters = words = 0
+    for sentence in sentences:
+        progress("Typing", words, None)
+        verbatim = completer.codec.tokenizer.verbatim
+        head = ""
+        for word in sentence.split() if verbatim else words_in(sentence.lower()):
+            wanted = keystrokes(word)
+            keys += _keys_to_type(completer, head, wanted, recent)
+            characters += len(wanted) + 1
+            words += 1
+            head = f"{head}{word} "[-300:]
+        if learn:
+            recent.learn(sentence)
+    if not words:
+        raise LmError("there are no words to type")
+    return Keystrokes(keys, characters, words)
+
+
+def _keys_to_type(completer: Completer, head: str, wanted: str, recent: RecentWords) -> int:
+    history = completer.reader.history(head)
+    passed_over: set[str] = set()
+    for pressed in range(len(wanted)):
+        typed = wanted[:pressed]
+        # What is typed already needs no offer: the space bar takes it for the same one key.
+        passed_over = {keys for keys in passed_over if keys.startswith(typed)} | {typed}
+        found = completer.suggest(Typed(head, typed, history), OFFERED + len(passed_over), recent)
+        offers = [keys for s in found if (keys := keystrokes(s.word)) not in passed_over][:OFFERED]
+        if wanted in offers:
+            return pressed + 1
+        if not offers:
+            break
+        passed_over.update(offers)
+    return len(wanted) + 1

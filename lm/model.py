@@ -1,0 +1,274 @@
+"""The model as callers see it. Each method checks its arguments and hands the work on."""
+
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import Unpack
+
+from lm import combining, fitting
+from lm.arrays import Ints
+from lm.completion.completer import Completer, Completion
+from lm.completion.recent import RecentWords
+from lm.errors import LmError, OptionError
+from lm.files.kinds import check_output, named_as_arpa
+from lm.files.model_file import write_model
+from lm.fit import Fit
+from lm.measures import evaluation, scores, tables
+from lm.measures.evaluation import Comparison, Evaluation
+from lm.measures.keystrokes import Keystrokes, count_keystrokes
+from lm.measures.probability import phrase_probability
+from lm.measures.scores import Scores, TokenScore
+from lm.measures.tables import Ngram, Stats
+from lm.options import MAX_COMPLETIONS, SMOOTHINGS, Options, OptionValues, check_range
+from lm.progress import Progress, silent
+from lm.text.reading import read_text
+from lm.text.text import Text
+from lm.writing.chain import Sampling
+from lm.writing.chat import Chat
+from lm.writing.editor import Length, Sentence
+from lm.writing.index import TextIndex
+from lm.writing.provenance import Found, Provenance, Run
+from lm.writing.writer import Request, Writer, random_numbers
+
+_SENTENCES_TO_TYPE = 500
+
+
+class Model:
+    """An n-gram model. It never changes, so threads can share it."""
+
+    def __init__(self, fit: Fit, suffix_array: Ints | None = None) -> None:
+        self.fit = fit
+        self._suffix_array = suffix_array
+        self._writer = Writer(
+            fit.codec, fit.backoff, lambda: self._completer, lambda: self._provenance
+        )
+
+    def __repr__(self) -> str:
+        return f"<Model of order {self.order}, {self.fit.method}, {self.tokenizer} tokenizer>"
+
+    @property
+    def order(self) -> int:
+        return self.fit.backoff.trie.order
+
+    @property
+    def tokenizer(self) -> str:
+        return self.fit.codec.tokenizer.name
+
+    @property
+    def options(self) -> Options | None:
+        """What it was trained with; None for a mixture or an ARPA file."""
+        return self.fit.options
+
+    @property
+    def notes(self) -> list[str]:
+        """What a person should know about how the training went."""
+        return list(self.fit.notes)
+
+    @property
+    def has_text(self) -> bool:
+        """Whether it can check for copies, find phrases and hold text out."""
+        return self.fit.text is not None
+
+    @property
+    def labels(self) -> dict[str, int]:
+        """The corpus's labels with their numbers of sentences, the most first."""
+        return {} if self.fit.text is None else self.fit.text.labels.counts()
+
+    # Scoring
+
+    def probability(self, word: str, given: str | None = None, *, at_start: bool = False) -> float:
+        """P(word | given), in mid-sentence unless `at_start`. `given=""` is a sentence's start."""
+        return phrase_probability(self.fit, word, given or "", at_start or given == "")
+
+    def score(self, lines: Iterable[str]) -> Scores:
+        return scores.score_lines(self.fit, lines)
+
+    def score_tokens(self, lines: Iterable[str]) -> list[list[TokenScore]]:
+        return scores.score_tokens(self.fit, _as_list(lines))
+
+    def rank(self, lines: Iterable[str]) -> list[scores.Ranked]:
+        """Alternative sentences, the likeliest first."""
+        return scores.rank(self.fit, _as_list(lines))
+
+    def perplexity(self, lines: Iterable[str]) -> float | None:
+        return self.score(lines).perplexity
+
+    def tokenize(self, lines: Iterable[str]) -> list[list[str]]:
+        """Each line's tokens, as an exported model spells them."""
+        return self.fit.codec.token_names(_as_list(lines))
+
+    def evaluate(
+        self, sentences: Iterable[str] | None = None, *, progress: Progress = silent
+    ) -> Evaluation:
+        """On these sentences, or else by training again without a tenth of the corpus."""
+        if sentences is None:
+            return Evaluation(*evaluation.fit_without_held_out(self.fit, progress))
+        return Evaluation(self.fit, self.read(sentences, progress))
+
+    def evaluate_training(self) -> Evaluation:
+        """On the text that it learned from, which flatters it."""
+        return Evaluation(self.fit, evaluation.own_text(self.fit))
+
+    def compare(
+        self,
+        orders: Sequence[int] = (1, 2, 3, 4),
+        smoothings: Sequence[str] = SMOOTHINGS,
+        *,
+        progress: Progress = silent,
+    ) -> Iterator[Comparison]:
+        return evaluation.compare(self.fit, orders, smoothings, progress)
+
+    def keystrokes(
+        self,
+        sentences: Iterable[str] | None = None,
+        *,
+        learn: bool = False,
+        progress: Progress = silent,
+    ) -> Keystrokes:
+        """Types these sentences, or else a sample of held-out ones, with completion's help."""
+        if sentences is not None:
+            return count_keystrokes(self._completer, sentences, learn, progress)
+        fit, held_out = evaluation.fit_without_held_out(self.fit, progress)
+        return Model(fit).keystrokes(
+            held_out.sample(_SENTENCES_TO_TYPE), learn=learn, progress=progress
+        )
+
+    # Completing and writing
+
+    def complete(
+        self, text: str, k: int = 5, *, recent: RecentWords | None = None
+    ) -> list[Completion]:
+        """The likeliest next words, or ways to finish a half-typed one."""
+        check_range("k", k, 1, MAX_COMPLETIONS)
+        return self._completer.complete(text, k, recent)
+
+    def ghost(self, text: str, *, recent: RecentWords | None = None) -> str:
+        """Text to append: the best completion, run on to a phrase while the model is confident."""
+        return self._completer.ghost(text, recent)
+
+    def generate(
+        self,
+        n: int = 1,
+        *,
+        prefix: str = "",
+        about: str | None = None,
+        seed: int | None = None,
+        temperature: float = 1.0,
+        top_k: int | None = None,
+        top_p: float | None = None,
+        min_words: int = 1,
+        max_words: int | None = None,
+        sentences: int = 1,
+        beam: int | None = None,
+        allow_copies: bool = False,
+        progress: Progress = silent,
+    ) -> list[Sentence]:
+        """`n` lines of `sentences` sentences each. `beam` searches for the likeliest instead."""
+        request = Request(
+            prefix or "",
+            about,
+            Sampling(temperature, top_k, top_p),
+            Length(min_words, max_words),
+            sentences,
+            beam,
+            allow_copies,
+        )
+        return self._writer.generate(n, request, random_numbers(seed), progress)
+
+    def chat(self, seed: int | None = None) -> Chat:
+        """A conversation: call its `reply(message)`."""
+        return Chat(self._writer, self._completer, random_numbers(seed))
+
+    def find(self, phrase: str, limit: int = 20) -> Found:
+        check_range("the number of places to show", limit, 0, MAX_COMPLETIONS)
+        return self._require_provenance().find(phrase, limit)
+
+    def explain(self, sentence: str) -> list[Run]:
+        """The longest runs of the corpus that a sentence is stitched from."""
+        return self._require_provenance().explain(sentence)
+
+    # Looking inside
+
+    def stats(self) -> Stats:
+        return tables.stats(self.fit)
+
+    def ngrams(self, order: int | None = None, top: int | None = None) -> Iterator[Ngram]:
+        """The most frequent first."""
+        return tables.most_frequent(self.fit, self.order if order is None else order, top)
+
+    def sentence_ngrams(self, sentence: str, order: int | None = None) -> list[Ngram]:
+        return tables.of_sentence(self.fit, sentence, self.order if order is None else order)
+
+    def continuations(self, context: Sequence[str] = (), top: int = 20) -> list[Ngram]:
+        """The children of one node of the trie. The context is tokens, as `Ngram` spells them."""
+        return tables.continuations(self.fit, list(context), top)
+
+    def word_counts(self) -> Ints | None:
+        return tables.word_counts(self.fit)
+
+    # Other models from this one
+
+    def refit(self, *, progress: Progress = silent, **changes: Unpack[OptionValues]) -> "Model":
+        """With other options. Another smoothing or a lower order needs only the counts."""
+        fit = fitting.refit(self.fit, fitting.changed_options(self.fit, dict(changes)), progress)
+        return self if fit is self.fit else Model(fit, self._suffix_array)
+
+    def add(self, sentences: Iterable[str], *, progress: Progress = silent) -> "Model":
+        """As if these sentences had been in its training text."""
+        sources: list[Fit | Text] = [self.fit, self.read(sentences, progress)]
+        return Model(combining.add_up(sources, fitting.changed_options(self.fit, {}), progress))
+
+    def read(self, sentences: Iterable[str], progress: Progress = silent) -> Text:
+        return read_text(sentences, self.tokenizer, progress=progress)
+
+    def save(
+        self, path: str | os.PathLike[str], *, keep_text: bool = False, progress: Progress = silent
+    ) -> None:
+        """As ARPA if the name ends in .arpa or .arpa.gz. It replaces no file but a model."""
+        path = Path(path)
+        check_output(path)
+        if keep_text and (named_as_arpa(path) or not self.has_text):
+            raise OptionError("only a .quoth file can keep the text, of a model that still has it")
+        if named_as_arpa(path):
+            from lm.files.arpa_writer import write_arpa
+
+            write_arpa(path, self.fit.backoff, self.fit.codec.vocabulary, progress)
+        else:
+            write_model(path, self.fit, keep_text, self._suffix_array)
+
+    # The indexes, each built when first needed
+
+    @property
+    def is_indexed(self) -> bool:
+        return self._suffix_array is not None or not self.has_text
+
+    def build_index(self) -> None:
+        """Builds the index of the text now, so that `save(keep_text=True)` stores it too."""
+        _ = self._provenance
+
+    def warm_up(self) -> None:
+        """Builds what typing needs now, so that no keystroke has to wait for it."""
+        self.ghost("a ")
+        _ = self._completer.corrector.near("warm")
+
+    @cached_property
+    def _completer(self) -> Completer:
+        return Completer(self.fit.lexicon, self.fit.backoff)
+
+    @cached_property
+    def _provenance(self) -> Provenance | None:
+        if self.fit.text is None:
+            return None
+        index = TextIndex(self.fit.text, self._suffix_array)
+        self._suffix_array = index.suffix_array
+        return Provenance(index, self.fit.codec, lambda: self._completer.reader)
+
+    def _require_provenance(self) -> Provenance:
+        if self._provenance is None:
+            raise LmError("this model does not hold its training text: save it with --keep-text")
+        return self._provenance
+
+
+def _as_list(lines: Iterable[str]) -> list[str]:
+    return [lines] if isinstance(lines, str) else list(lines)
