@@ -7,7 +7,18 @@ from lm.errors import LmError, ModelFileError, OptionError
 from lm.options import Options
 
 if TYPE_CHECKING:
-    from lm.api import Completion, Model, RecentWords, Sentence, combine, load, mix, tag, train
+    from lm.api import (
+        Completion,
+        Model,
+        RecentWords,
+        Sentence,
+        choose_tokenizer,
+        combine,
+        load,
+        mix,
+        tag,
+        train,
+    )
 
 __all__ = [
     "Completion",
@@ -18,6 +29,7 @@ __all__ = [
     "Options",
     "RecentWords",
     "Sentence",
+    "choose_tokenizer",
     "combine",
     "load",
     "mix",

@@ -18,7 +18,7 @@ from lm.options import TOKENIZERS, Options, OptionValues, check_choice
 from lm.progress import Progress, silent
 from lm.text.codec import Codec
 from lm.text.reading import read_text
-from lm.text.tokenizers import BY_NAME, recognise, tag
+from lm.text.tokenizers import BY_NAME, choose_by_script, recognise, tag
 from lm.writing.editor import Sentence
 
 __all__ = [
@@ -26,6 +26,7 @@ __all__ = [
     "Model",
     "RecentWords",
     "Sentence",
+    "choose_tokenizer",
     "combine",
     "load",
     "mix",
@@ -83,12 +84,17 @@ def _load_arpa(path: Path, tokenizer: str, progress: Progress) -> Model:
 
 
 def combine(
-    models: Sequence[Model], *, progress: Progress = silent, **changes: Unpack[OptionValues]
+    models: Sequence[Model],
+    *,
+    like: Model | None = None,
+    progress: Progress = silent,
+    **changes: Unpack[OptionValues],
 ) -> Model:
-    """The model that training on all their text would give, with the first one's options."""
+    """The model that training on all their text would give, with the options of `like`,
+    or else of the first."""
     if not models:
         raise OptionError("give at least one model")
-    options = fitting.changed_options(models[0].fit, dict(changes))
+    options = fitting.changed_options((like or models[0]).fit, dict(changes))
     return Model(combining.add_up([model.fit for model in models], options, progress))
 
 
@@ -105,3 +111,8 @@ def mix(
     if weights is None:
         weights = combining.learn_weights(fits, models[0].read(sample or ()))
     return Model(combining.mix(fits, weights))
+
+
+def choose_tokenizer(sentences: Iterable[str]) -> str:
+    """The tokenizer that `auto` would choose for text like this."""
+    return choose_by_script(" ".join(sentences)).name

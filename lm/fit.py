@@ -4,12 +4,15 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from lm.arrays import Ints
+from lm.completion.classes import WordClasses
 from lm.completion.lexicon import Lexicon
 from lm.ngrams.backoff import Backoff
 from lm.ngrams.smoothing import BY_NAME
 from lm.options import Options
 from lm.text.codec import Codec
 from lm.text.text import Text
+
+_TOKENS_FOR_CLASSES_TO_PAY = 100_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,6 +27,7 @@ class Fit:
     notes: tuple[str, ...] = ()
     text: Text | None = None  # the whole corpus, whatever the options then left out
     stored_lexicon: Lexicon | None = None
+    stored_classes: WordClasses | None = None
 
     @property
     def is_probability(self) -> bool:
@@ -41,3 +45,13 @@ class Fit:
         if self.codec.tokenizer.cuts_words and self.text is not None:
             return Lexicon.of_text(self.codec, self.text.ids_for(self.codec.vocabulary))
         return Lexicon.of_tokens(self.codec)
+
+    @cached_property
+    def classes(self) -> WordClasses | None:
+        """Only for the default smoothing: whoever chooses another wants to see what it does."""
+        counts = self.complete_counts
+        if counts is None or self.method != Options.smoothing or self.backoff.trie.order < 3:
+            return None
+        if (self.tokens or 0) < _TOKENS_FOR_CLASSES_TO_PAY or self.codec.tokenizer.name == "chars":
+            return None
+        return self.stored_classes or WordClasses.learn(self.backoff.trie, counts)

@@ -75,6 +75,13 @@ class Model:
         """The corpus's labels with their numbers of sentences, the most first."""
         return {} if self.fit.text is None else self.fit.text.labels.counts()
 
+    @property
+    def size(self) -> int:
+        """Roughly the bytes that it takes, with its text and indexes."""
+        return 24 * len(self.fit.backoff.trie) + (
+            8 * len(self.fit.text.ids) if self.fit.text else 0
+        )
+
     # Scoring
 
     def probability(self, word: str, given: str | None = None, *, at_start: bool = False) -> float:
@@ -193,6 +200,10 @@ class Model:
     def stats(self) -> Stats:
         return tables.stats(self.fit)
 
+    def describe_weights(self) -> str:
+        """The weights of an interpolation or a mixture; empty for other models."""
+        return tables.describe_weights(self.fit)
+
     def ngrams(self, order: int | None = None, top: int | None = None) -> Iterator[Ngram]:
         """The most frequent first."""
         return tables.most_frequent(self.fit, self.order if order is None else order, top)
@@ -254,7 +265,7 @@ class Model:
 
     @cached_property
     def _completer(self) -> Completer:
-        return Completer(self.fit.lexicon, self.fit.backoff)
+        return Completer(self.fit.lexicon, self.fit.backoff, self.fit.classes)
 
     @cached_property
     def _provenance(self) -> Provenance | None:

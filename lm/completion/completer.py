@@ -9,9 +9,11 @@ from typing import NamedTuple
 import numpy as np
 
 from lm.arrays import Floats, Ints, largest
+from lm.completion.classes import WordClasses
 from lm.completion.corrections import Corrector
 from lm.completion.jamo import keystrokes
 from lm.completion.lexicon import Lexicon
+from lm.completion.predictor import Predictor
 from lm.completion.recent import RecentWords, words_in
 from lm.completion.typed import LineReader, Typed
 from lm.ngrams.backoff import Backoff, exp10
@@ -40,10 +42,11 @@ class Suggestion(NamedTuple):
 
 
 class Completer:
-    def __init__(self, lexicon: Lexicon, backoff: Backoff) -> None:
+    def __init__(self, lexicon: Lexicon, backoff: Backoff, classes: WordClasses | None) -> None:
         self.lexicon = lexicon
         self.codec = lexicon.codec
         self.backoff = backoff
+        self._predictor = Predictor(backoff, classes)
         self.reader = LineReader(lexicon, backoff)
 
     def complete(self, line: str, count: int, recent: RecentWords | None) -> list[Completion]:
@@ -94,7 +97,7 @@ class Completer:
     ) -> list[Suggestion]:
         """The likeliest words that the fragment could become, itself included."""
         keys = keystrokes(typed.fragment)
-        following = self.backoff.distribution(typed.history)
+        following = self._predictor.after(typed.history)
         matches = self.lexicon.beginning_with(keys)
         words: slice | Ints = matches
         if len(by_initials := self.lexicon.with_initials(keys)):
@@ -125,7 +128,8 @@ class Completer:
         best = largest(estimates, count + spare)
         chosen = best + words.start if isinstance(words, slice) else words[best]
         if spare:
-            exact = self._word_probabilities(history, lexicon.words.take(chosen))
+            exact = self._after_first_token(history, lexicon.words.take(chosen))
+            exact *= following.take(lexicon.first_tokens[chosen])
             estimates[best] = exact if likelihoods is None else exact * likelihoods[best]
             order = largest(estimates[best], count)
             best, chosen = best[order], chosen[order]
@@ -136,12 +140,13 @@ class Completer:
         ]
         return found, float(estimates.sum())
 
-    def _word_probabilities(self, history: list[int], words: Ragged) -> Floats:
-        """Of each word's tokens coming next, and then of the word stopping there."""
+    def _after_first_token(self, history: list[int], words: Ragged) -> Floats:
+        """The probability of the rest of each word's tokens, and of the word stopping there."""
         context = history[max(0, len(history) - self.backoff.trie.order + 1) :]
         rows = Ragged.side_by_side(Ragged.of([context] * len(words)), words)
         scores, _ = self.backoff.walk(rows.closed(), anchored=False)
         firsts = rows.bounds[:-1] + np.arange(len(rows)) + len(context)
+        scores[firsts] = 0
         totals = np.add.reduceat(scores, np.column_stack([firsts, firsts + words.lengths]).ravel())
         return exp10(totals[::2]) * self.lexicon.ends_word[words.values[words.bounds[1:] - 1]]
 
@@ -185,7 +190,7 @@ class Completer:
 
     def _corrections(self, typed: Typed, count: int) -> list[Suggestion]:
         words, likelihoods = self.corrector.near(keystrokes(typed.fragment))
-        following = self.backoff.distribution(typed.history)
+        following = self._predictor.after(typed.history)
         return _as_shares(*self._rank(typed.history, following, words, count, likelihoods))
 
     def _as_written(self, typed: Typed, word: str) -> str:

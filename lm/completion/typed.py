@@ -66,13 +66,16 @@ class LineReader:
         return bool(scores[-1] > np.log10(0.5)) or self._backoff.trie.order == 1
 
     def _tokens_of(self, chunk: str) -> tuple[int, ...]:
+        return tuple(self._codec.vocabulary.ids_of(self.tokenize(chunk)).tolist())
+
+    def tokenize(self, chunk: str) -> list[str]:
         tokenizer = self._codec.tokenizer
         if tokenizer.name == "okt":
             runs = (word_pieces(part) for part in clean(chunk.lower()))
             marked = [mark_spacing([p for run in part for p in self._cut(run)]) for part in runs]
         else:
             marked = tokenizer.tokenize([chunk])
-        return tuple(self._codec.vocabulary.ids_of(marked).tolist())
+        return [token for tokens in marked for token in tokens.split(" ")]
 
     def _cut(self, run: str) -> list[str]:
         """As in the corpus where the word is there, else by the longest known morphemes."""

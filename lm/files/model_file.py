@@ -1,12 +1,13 @@
 """What a .quoth file holds, array by array. docs/formats.md describes the same."""
 
-from dataclasses import asdict
+from dataclasses import asdict, fields
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from lm.arrays import Ints
+from lm.completion.classes import WordClasses
 from lm.completion.lexicon import Lexicon
 from lm.errors import ModelFileError
 from lm.files.container import Arrays, read_container, write_container
@@ -21,6 +22,8 @@ from lm.text.labels import Column, Labels
 from lm.text.text import Text
 from lm.text.tokenizers import BY_NAME
 from lm.text.vocabulary import Vocabulary
+
+_CLASS_ARRAYS = [field.name for field in fields(WordClasses)]
 
 
 def write_model(path: Path, fit: Fit, keep_text: bool, suffix_array: Ints | None) -> None:
@@ -53,6 +56,8 @@ def write_model(path: Path, fit: Fit, keep_text: bool, suffix_array: Ints | None
         arrays |= {f"labels.{title}": codes for title, (_, codes) in text.labels.columns.items()}
         if suffix_array is not None:
             arrays |= {"text.suffix_array": suffix_array, "suffixes": trie.suffixes}
+            if fit.classes is not None:
+                arrays |= {f"classes.{name}": getattr(fit.classes, name) for name in _CLASS_ARRAYS}
     write_container(path, facts, arrays, private=text is not None)
 
 
@@ -85,11 +90,13 @@ def _fit(facts: dict[str, Any], arrays: Arrays) -> Fit:
         and trie.edges[:2] == [0, len(codec.vocabulary)]
         and trie.edges[-1] == len(trie) == len(backoff.log10) == len(arrays.get("counts", trie))
         and trie.context_count == len(backoff.weights)
+        and [arrays[name].dtype.str for name in ("keys", "log10", "backoff")]
+        == ["<i8", "<f4", "<f4"]
     ):
-        raise ValueError("the sizes disagree")
+        raise ValueError("the sizes or types disagree")
     if "suffixes" in arrays:
         trie.suffixes = arrays["suffixes"]
-    text = lexicon = None
+    text = lexicon = classes = None
     if "text.ids" in arrays:
         columns = {
             title: Column(names, arrays[f"labels.{title}"])
@@ -100,6 +107,8 @@ def _fit(facts: dict[str, Any], arrays: Arrays) -> Fit:
     if "lexicon.words" in arrays:
         words = Ragged.of_sentences(arrays["lexicon.words"])
         lexicon = Lexicon(codec, words, arrays["lexicon.counts"], arrays["lexicon.by_initials"])
+    if "classes.of_word" in arrays:
+        classes = WordClasses(*(arrays[f"classes.{name}"] for name in _CLASS_ARRAYS))
     return Fit(
         codec,
         backoff,
@@ -111,6 +120,7 @@ def _fit(facts: dict[str, Any], arrays: Arrays) -> Fit:
         tuple(facts["notes"]),
         text,
         lexicon,
+        classes,
     )
 
 

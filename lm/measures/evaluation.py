@@ -11,6 +11,7 @@ from lm.arrays import Ints, blocks_of_runs
 from lm.errors import LmError
 from lm.fit import Fit
 from lm.fitting import changed_options, chosen_sentences, fit_text, refit
+from lm.measures import tables
 from lm.measures.accuracy import ranks_of_tokens
 from lm.measures.scores import Scores, score_ids
 from lm.measures.spelling import count_characters, spelling_log10
@@ -31,6 +32,7 @@ class Evaluation:
         self._text = text
         self._ids = text.ids_for(fit.codec.vocabulary)
         self.scores: Scores = score_ids(fit, self._ids)
+        self.weights = tables.describe_weights(fit)
         self.sentences = len(text)
         self.tokens = len(self._ids)  # sentence ends included
         self.perplexity = self.scores.perplexity
@@ -38,10 +40,9 @@ class Evaluation:
         self.oov_rate = self.scores.oov_rate
         self.zero_sentences = self.scores.zero_sentences
 
-    @property
-    def cross_entropy(self) -> float | None:
-        """Bits a token."""
-        return None if self.perplexity is None else math.log2(self.perplexity)
+    def cross_entropy(self, base: int = 2) -> float | None:
+        """For each token; in base 2 it is in bits."""
+        return None if self.perplexity is None else math.log(self.perplexity, base)
 
     @cached_property
     def matched(self) -> list[float]:

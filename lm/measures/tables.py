@@ -46,6 +46,15 @@ def stats(fit: Fit) -> Stats:
     )
 
 
+def describe_weights(fit: Fit) -> str:
+    names = ["uniform ", *(f"{order}-gram " for order in range(1, len(fit.weights)))]
+    if fit.method == "mixture":
+        names = [""] * len(fit.weights)
+    return ", ".join(
+        f"{name}{weight:.4f}" for name, weight in zip(names, fit.weights, strict=False)
+    )
+
+
 def most_frequent(fit: Fit, order: int, top: int | None) -> Iterator[Ngram]:
     """An ARPA file has no counts, so its n-grams come by their probability as a whole."""
     trie = fit.backoff.trie

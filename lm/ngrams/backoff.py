@@ -69,19 +69,18 @@ class Backoff:
         scores, _ = self.walk(closed.ravel(), anchored=False)
         return scores.reshape(closed.shape)[:, -2]
 
-    @cached_property
-    def _unigrams(self) -> Floats:
-        return exp10(self.log10[self.trie.level(1)]).astype(np.float32)
-
-    def distribution(self, history: Sequence[int]) -> Floats:
-        """The probability of every word after a history."""
+    def log10_after(self, history: Sequence[int]) -> Floats:
+        """The log10 probability of every word after a history."""
         contexts = self.trie.contexts(history)[1:]
         weights = [float(self.weights[context]) for context in contexts]
-        probabilities = self._unigrams * np.float32(10 ** sum(weights))
+        scores: Floats = self.log10[self.trie.level(1)] + sum(weights)
         for index, context in enumerate(contexts, 1):
             children = self.trie.children(context)
-            scores = self.log10[children] + np.float32(sum(weights[index:]))
-            probabilities[self.trie.words[children]] = np.exp(scores * np.float32(_LN_10))
+            scores[self.trie.words[children]] = self.log10[children] + sum(weights[index:])
+        return scores
+
+    def distribution(self, history: Sequence[int]) -> Floats:
+        probabilities: Floats = np.exp(self.log10_after(history) * np.float32(_LN_10))
         return probabilities
 
     def joint_log10(self) -> Floats:

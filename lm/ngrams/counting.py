@@ -32,24 +32,22 @@ def count_shard(windows: Ints, omit_singletons: Sequence[bool]) -> list[Level]:
     levels = []
     parents = windows[0]
     columns = np.arange(windows.shape[1])
+    in_sentence = np.ones(len(columns), np.bool_)
     for order in range(2, len(windows) + 1):
         keys, permutation = sort_level(parents, windows[order - 1].take(columns))
         bounds = run_bounds(keys)
-        counts = np.diff(bounds)
-        distinct_keys = keys.take(bounds[:-1])
-        goes_on = distinct_keys & 0xFFFFFFFF != END
-        numbers = np.arange(len(counts))
+        keys, sizes = keys.take(bounds[:-1]), np.diff(bounds)
+        goes_on = keys & 0xFFFFFFFF != END
+        counts, numbers = sizes.astype(np.int32), np.arange(len(keys))
         if omit_singletons[order - 1]:
-            kept = counts > 1
+            kept = sizes > 1
             goes_on &= kept
-            numbers = kept.cumsum() - 1
-            level = distinct_keys.compress(kept), counts.compress(kept)
-        else:
-            level = distinct_keys, counts
-        levels.append(Level(level[0], level[1].astype(np.int32), len(counts) - len(level[0])))
+            keys, counts, numbers = keys.compress(kept), counts.compress(kept), kept.cumsum() - 1
+        levels.append(Level(keys, counts, int(np.count_nonzero(in_sentence) - counts.sum())))
         if order < len(windows):
-            parents = numbers.repeat(counts * goes_on)
-            columns = columns.take(permutation.compress(goes_on.repeat(counts)))
+            parents = numbers.repeat(sizes * goes_on)
+            columns = columns.take(permutation.compress(goes_on.repeat(sizes)))
+            in_sentence &= windows[order - 1] != END
     return levels
 
 

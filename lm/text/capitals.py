@@ -10,6 +10,7 @@ from lm.arrays import Ints, Mask
 from lm.text.tokenizers import JOINER, clean
 from lm.text.vocabulary import UNKNOWN, Vocabulary
 
+ABBREVIATIONS = ("mr", "mrs", "ms", "dr", "st", "prof", "vs", "etc", "e", "g")  # e.g. and i.e.
 _ENGLISH_I = ("I", "I'm", "I'll", "I've", "I'd")
 
 
@@ -83,6 +84,11 @@ def capital_forms(chunk: str, tokens: str, uses: int, openings: int) -> list[tup
             found.append((token.replace(piece, original), uses, votes))
         position += len(piece)
     return found
+
+
+def may_close_a_sentence(chunk: str) -> bool:
+    """So that a capital after it proves nothing. The empty chunk is a line's end."""
+    return chunk.rstrip("\"'”’)")[-1:] in ".?!:" and chunk[:-1].lower() not in ABBREVIATIONS
 
 
 def capitalise(word: str) -> str:

@@ -11,14 +11,13 @@ from numpy.typing import NDArray
 from lm.arrays import Ints, Mask, spread
 from lm.keytable import distinct
 from lm.text.batches import pack
-from lm.text.capitals import Capitals, capitalise
+from lm.text.capitals import ABBREVIATIONS, Capitals, capitalise
 from lm.text.spans import Spans
 from lm.text.tokenizers import JOINER, Tokenizer, has_letters, join_tokens
 from lm.text.vocabulary import END, FIRST_WORD, Vocabulary, escape_markers
 
 _JOINER_BYTES = JOINER.encode()
 _FEW_BYTES = 2000  # below this, finding the distinct chunks costs more than it saves
-_TITLES = ("mr", "mrs", "ms", "dr", "st", "prof", "vs", "etc")
 
 
 def sentence_bounds(ids: Ints) -> Ints:
@@ -84,7 +83,7 @@ class Codec:
     def _opening_words(self, ids: Ints, opens_sentence: bool) -> Ints:
         """The places of the words that follow a stop, or that open a line."""
         stops = self.is_stop.take(ids)
-        stops[1:] &= ~self._is_title.take(ids[:-1])
+        stops[1:] &= ~self._is_abbreviation.take(ids[:-1])
         is_word, is_end = self.is_word.take(ids), ids == END
         events: Ints = (stops | is_word | is_end).nonzero()[0]
         opens_next = (stops | is_end if opens_sentence else stops).take(events)
@@ -144,10 +143,10 @@ class Codec:
         return stops
 
     @cached_property
-    def _is_title(self) -> Mask:
-        is_title = np.zeros(len(self.vocabulary), np.bool_)
-        is_title[self.vocabulary.ids_of(_TITLES)] = True
-        return is_title
+    def _is_abbreviation(self) -> Mask:
+        is_abbreviation = np.zeros(len(self.vocabulary), np.bool_)
+        is_abbreviation[self.vocabulary.ids_of(ABBREVIATIONS)] = True
+        return is_abbreviation
 
     def holds_any(self, characters: str) -> Mask:
         """Which tokens have one of these characters."""

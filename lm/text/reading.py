@@ -14,7 +14,7 @@ from lm.options import TOKENIZERS, check_choice
 from lm.parallel import map_shards
 from lm.progress import Progress, silent
 from lm.text.batches import batches, pack
-from lm.text.capitals import Capitals, capital_forms
+from lm.text.capitals import Capitals, capital_forms, may_close_a_sentence
 from lm.text.codec import Codec, chunk_texts, expand
 from lm.text.labels import Labels
 from lm.text.spans import Spans
@@ -128,7 +128,7 @@ def _tokenize(
 def _capitals_seen(
     chunks: list[str], tokenized: list[str], chunk_ids: Ints
 ) -> Iterator[tuple[str, int, int]]:
-    closes = np.array([not chunk or chunk.rstrip("\"'”’)")[-1:] in ".?!:" for chunk in chunks])
+    closes = np.fromiter(map(may_close_a_sentence, chunks), np.bool_)
     after_close = np.concatenate([chunk_ids[:1], chunk_ids[1:].compress(closes[chunk_ids[:-1]])])
     uses = count_ids(chunk_ids, len(chunks)).tolist()
     openings = count_ids(after_close, len(chunks)).tolist()

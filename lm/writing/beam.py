@@ -39,7 +39,7 @@ def most_likely(
         for cost, opening, tokens, words in paths:
             following = completer.backoff.distribution(openings[opening].history + tokens)
             if not tokens:
-                following *= may_follow(openings[opening], completer)
+                following *= may_follow(openings[opening], completer.codec)
             elif following[END] > 0 and words >= least_words:
                 done.append(_Path(cost - log10(following[END]), opening, tokens, words))
             following[:FIRST_WORD] = 0

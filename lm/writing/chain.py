@@ -7,6 +7,7 @@ from functools import partial
 import numpy as np
 
 from lm.arrays import Floats, Ints, Mask, blocks_of_runs, bounds_of, run_bounds, sort_with_order
+from lm.errors import LmError
 from lm.ngrams.backoff import Backoff, log10
 from lm.options import check_range
 from lm.parallel import run_shards
@@ -72,9 +73,9 @@ class Chain:
         handicaps = np.zeros(trie.edges[1], np.float32)
         handicaps[[UNKNOWN, END if backwards else START]] = -np.inf
 
-        self._tokens = tokens
+        self._sampling, self._tokens, self._scores = sampling, tokens, scores
         self._running = np.zeros(len(trie) + 1)
-        weigh = partial(self._weigh, sampling, scores, handicaps, families)
+        weigh = partial(self._weigh, handicaps, families)
         run_shards(weigh, blocks_of_runs(self._bounds))
         self._running.cumsum(out=self._running)
         self._lows = self._running.take(self._bounds)
@@ -91,11 +92,9 @@ class Chain:
                 np.copyto(states, np.arange(level.start, level.stop) + 1, where=has_choices)
         self._next = self._states[1:].take(nodes) if backwards else self._states[1:]
 
-    def _weigh(
-        self, sampling: Sampling, scores: Floats, handicaps: Floats, families: Ints, block: slice
-    ) -> None:
-        allowed = scores[block] + handicaps.take(self._tokens[block])
-        self._running[1:][block] = sampling.weights(allowed, families[block])
+    def _weigh(self, handicaps: Floats, families: Ints, block: slice) -> None:
+        scores = self._scores[block] + handicaps.take(self._tokens[block])
+        self._running[1:][block] = self._sampling.weights(scores, families[block])
 
     def states_at(self, nodes: Ints) -> Ints:
         return self._states.take(nodes + 1)
@@ -107,13 +106,15 @@ class Chain:
         that they lead to."""
         for context in reversed(contexts):
             first, stop = self._bounds[context + 1 : context + 3]
-            weights = np.diff(self._running[first : stop + 1]) * allowed[self._tokens[first:stop]]
-            if weights.any():
-                break
-        else:
-            weights = np.diff(self._running[first : stop + 1])
-        choices = first + random.choice(len(weights), count, p=weights / weights.sum())
-        return self._tokens[choices], self._next[choices]
+            possible = allowed.take(self._tokens[first:stop]) & (self._scores[first:stop] > -np.inf)
+            if possible.any():
+                choices = first + possible.nonzero()[0]
+                weights = self._sampling.weights(self._scores[choices], np.zeros_like(choices))
+                running = weights.cumsum()
+                targets = random.uniform(0, running[-1] * _JUST_UNDER_ONE, count)
+                drawn = choices[running.searchsorted(targets, "right")]
+                return self._tokens[drawn], self._next[drawn]
+        raise LmError("the model knows no word to write")
 
     def walk(
         self, states: Ints, most_steps: int, random: np.random.Generator

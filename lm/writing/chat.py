@@ -4,11 +4,14 @@ from collections import deque
 
 import numpy as np
 
-from lm.arrays import Floats, run_numbers
+from lm.arrays import Floats, hash_runs, run_numbers
 from lm.completion.completer import Completer
 from lm.completion.recent import words_in
+from lm.keytable import distinct
 from lm.ngrams.backoff import log10
 from lm.ragged import Ragged
+from lm.text.codec import sentence_bounds
+from lm.text.tokenizers import JOINER
 from lm.text.vocabulary import UNKNOWN
 from lm.writing.chain import Sampling
 from lm.writing.drafts import Drafter
@@ -20,13 +23,16 @@ _DRAFTS = 150
 _FINALISTS = 30
 _REPLIES_REMEMBERED = 50
 _LONGEST_MESSAGE = 2000  # characters; of a longer one, the end is what is answered
+_FOR_A_KOREAN_NOUN = 1.5  # worth this much rarity, in powers of ten
 _LENGTH = Length()
 _SAMPLING = Sampling()
 
-# A reply's merit is its relevance, from 0 to 1, plus these.
+# A reply's merit is its relevance, 1 for the best keyword and less for each other, plus these.
 _FOR_FLUENCY = 0.5  # times the mean log10 probability of a token
 _FOR_EACH_TOKEN = -0.015
 _FOR_FLAWS = -2.0  # times the editor's penalty
+
+Keywords = dict[tuple[int, ...], float]
 
 
 class Chat:
@@ -35,6 +41,8 @@ class Chat:
         self._completer = completer
         self._random = random
         self._replies: deque[str] = deque(maxlen=_REPLIES_REMEMBERED)
+        particles = completer.codec.vocabulary.ids_of(JOINER + particle for particle in "이가를의")
+        self._particles = particles[particles != UNKNOWN]
         backoff = completer.backoff
         unigrams = backoff.trie.level(1)
         self._surprise: Floats = -np.maximum(backoff.log10[unigrams], -9)
@@ -48,7 +56,7 @@ class Chat:
         keywords = self._keywords(message)
         drafters = [self._writer.after("", _SAMPLING)]
         if keywords:
-            drafters.insert(0, self._writer.around(keywords[:_KEYWORDS], _SAMPLING))
+            drafters.insert(0, self._writer.around([*map(list, keywords)][:_KEYWORDS], _SAMPLING))
         repeats = []
         for drafter in drafters:
             for sentence in self._candidates(drafter, keywords):
@@ -68,30 +76,39 @@ class Chat:
         self._replies.append(gist)
         return sentence
 
-    def _keywords(self, message: str) -> list[list[int]]:
-        """The known words, the most informative first; in Korean, without their endings."""
+    def _keywords(self, message: str) -> Keywords:
+        """The known words, in Korean without their endings, with how much each one tells."""
         codec, lexicon = self._completer.codec, self._completer.lexicon
-        found: dict[tuple[int, ...], float] = {}
-        for word in dict.fromkeys(
-            words_in(message) if not codec.tokenizer.verbatim else message.split()
-        ):
+        found = {}
+        for word in message.split() if codec.tokenizer.verbatim else words_in(message):
             tokens = self._completer.reader.tokens_of(word)
-            is_listed = lexicon.find(word) is not None
-            if codec.tokenizer.name == "okt":
-                # One syllable of an unknown word is no evidence of what it means.
-                is_listed |= bool(tokens) and len(codec.vocabulary.tokens[tokens[0]]) > 1
+            is_known = lexicon.find(word) is not None
+            if tokens and codec.tokenizer.name == "okt":
                 tokens = tokens[:1]
-            if is_listed and tokens and UNKNOWN not in tokens:
-                shortness = 1.0 if len(codec.spell(tokens)) == 1 else 0.0
-                found[tokens] = float(self._surprise[list(tokens)].max()) - shortness
-        return [list(tokens) for tokens in sorted(found, key=lambda tokens: -found[tokens])]
+                # One syllable of an unknown word is no evidence of what it means.
+                is_known |= len(codec.spell(tokens)) > 1
+            if is_known and tokens and UNKNOWN not in tokens:
+                information = float(self._surprise[list(tokens)].max())
+                information += _FOR_A_KOREAN_NOUN * self._takes_a_particle(tokens[0])
+                found[tokens] = information / (2 if len(codec.spell(tokens)) == 1 else 1)
+        return dict(sorted(found.items(), key=lambda item: -item[1]))
 
-    def _candidates(self, drafter: Drafter, keywords: list[list[int]]) -> list[Sentence]:
+    def _takes_a_particle(self, token: int) -> bool:
+        trie = self._completer.backoff.trie
+        if trie.order == 1:
+            return False
+        return bool(
+            (trie.find(2, np.full(len(self._particles), token), self._particles) >= 0).any()
+        )
+
+    def _candidates(self, drafter: Drafter, keywords: Keywords) -> list[Sentence]:
         editor = self._writer.editor
         drafts = drafter(_DRAFTS, editor.most_tokens(_LENGTH), self._random)
         penalties, copied = editor.judge(drafts, _LENGTH, check_copies=True)
         merits = self._merits(drafts.tokens, keywords) + _FOR_FLAWS * penalties
         best = (-merits).argsort(kind="stable")
+        whole = drafts.tokens.closed()
+        best = best[distinct(hash_runs(whole, sentence_bounds(whole))[best])[0]]
         best = best[penalties[best] < WRONG_LENGTH][:_FINALISTS]
         texts, mended = editor.finish(drafts, best)
         order = (-merits[best] - _FOR_FLAWS * mended).argsort(kind="stable").tolist()
@@ -99,14 +116,14 @@ class Chat:
             Sentence(texts[i], None if copied is None else bool(copied[best[i]])) for i in order
         ]
 
-    def _merits(self, drafts: Ragged, keywords: list[list[int]]) -> Floats:
+    def _merits(self, drafts: Ragged, keywords: Keywords) -> Floats:
         scores, _ = self._completer.backoff.walk(drafts.closed())
         owners = run_numbers(drafts.bounds + np.arange(len(drafts) + 1))
         fluency = np.bincount(owners, np.maximum(scores, -9)) / (drafts.lengths + 1)
         relevance = np.zeros(len(drafts))
-        weights = [float(self._surprise[tokens].max()) ** 2 for tokens in keywords]
-        for tokens, weight in zip(keywords, weights, strict=True):
-            relevance += (drafts.sums(drafts.values == tokens[0]) > 0) * weight / max(weights)
+        for tokens, information in keywords.items():
+            is_held = drafts.sums(drafts.values == tokens[0]) > 0
+            relevance += is_held * (information / max(0.1, *keywords.values())) ** 4
         return relevance + _FOR_FLUENCY * fluency + _FOR_EACH_TOKEN * drafts.lengths
 
 

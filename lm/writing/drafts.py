@@ -13,6 +13,7 @@ from lm.completion.typed import Typed
 from lm.errors import LmError, OptionError
 from lm.ngrams.trie import Trie
 from lm.ragged import Ragged
+from lm.text.codec import Codec
 from lm.text.tokenizers import has_letters
 from lm.text.vocabulary import END, FIRST_WORD, START, UNKNOWN
 from lm.writing.chain import Chain
@@ -75,27 +76,26 @@ def _endings(prefix: str, typed: Typed, completer: Completer) -> list[Opening]:
     return endings[:_ENDINGS_CONSIDERED]
 
 
-def may_follow(opening: Opening, completer: Completer) -> Mask:
+def may_follow(opening: Opening, codec: Codec) -> Mask:
     """The tokens that can come next: some text must, and after a space it stands apart."""
-    codec = completer.codec
-    allowed = np.arange(len(codec.vocabulary)) >= FIRST_WORD
     if opening.history == [START] or opening.text[-1].isspace():
-        allowed &= ~codec.joins_left
+        allowed = ~codec.joins_left
     elif opening.history[-1] == UNKNOWN:
-        allowed &= codec.begins_word
+        allowed = codec.begins_word.copy()
+    else:
+        allowed = np.ones(len(codec.vocabulary), np.bool_)
+    allowed[:FIRST_WORD] = False
     return allowed
 
 
 def after(
-    openings: Sequence[Opening], chain: Chain, completer: Completer, weights: Floats
+    openings: Sequence[Opening], weights: Floats, chain: Chain, codec: Codec, trie: Trie
 ) -> Drafter:
-    trie = completer.backoff.trie
-
     def draft(count: int, most_tokens: int, random: np.random.Generator) -> Drafts:
         shares = random.multinomial(count, weights / weights.sum())
         steps = [
             chain.first_steps(
-                trie.contexts(opening.history), may_follow(opening, completer), share, random
+                trie.contexts(opening.history), may_follow(opening, codec), share, random
             )
             for opening, share in zip(openings, shares, strict=True)
             if share
@@ -105,16 +105,6 @@ def after(
         rest, finished = chain.walk(states, most_tokens, random)
         tokens = Ragged.side_by_side(Ragged(firsts, np.arange(count + 1)), rest)
         return Drafts(tokens, finished, openings, np.arange(len(openings)).repeat(shares)[shuffled])
-
-    return draft
-
-
-def from_nothing(chain: Chain, trie: Trie) -> Drafter:
-    start = chain.states_at(np.array(trie.contexts([START])[-1:]))
-
-    def draft(count: int, most_tokens: int, random: np.random.Generator) -> Drafts:
-        tokens, finished = chain.walk(start.repeat(count), most_tokens, random)
-        return Drafts(tokens, finished, [FRESH], np.zeros(count, np.intp))
 
     return draft
 

@@ -27,6 +27,12 @@ class Occurrence:
     sentence: int  # counted from 1
     labels: dict[str, str]
 
+    @property
+    def place(self) -> str:
+        """Such as `Juliet, Romeo and Juliet`."""
+        names = [*self.labels.values(), f"sentence {self.sentence:,}"]
+        return ", ".join(names[:-1] if len(self.labels) > 1 else names)
+
 
 @dataclass(frozen=True)
 class Found:
@@ -81,8 +87,11 @@ class Provenance:
         return shares
 
     def find(self, phrase: str, limit: int) -> Found:
-        words = self._words_of(self._text.codec.encode([phrase]), self._text.codec)
-        if not has_letters(phrase) or not len(words):
+        codec = self._text.codec
+        words = codec.vocabulary.ids_of_names(
+            list(filter(has_letters, codec.token_names([phrase])[0]))
+        )
+        if not len(words):
             raise OptionError("give at least one word to find")
         if len(words) >= LONGEST_RUN:
             raise OptionError(f"a phrase to find has at most {LONGEST_RUN - 1:,} tokens")
@@ -107,21 +116,15 @@ class Provenance:
     def _locate_words(self, sentence: str) -> tuple[Ints, list[int]]:
         """The corpus's ids of the words, and the places at which the sentence can be cut."""
         words, offsets = [], []
-        for chunk in regex.finditer(r"\S+", sentence):
+        for chunk in regex.finditer(r"[^ \t\r\n\0]+", sentence):
             position = 0
-            tokens = np.array(self._reader().tokens_of(chunk[0]), np.int32)
-            known = self._words_of(tokens, self._codec).tolist() if has_letters(chunk[0]) else []
-            for number, token in enumerate(known):
-                piece = self._codec.vocabulary.tokens[token].strip(JOINER)
-                found = chunk[0].lower().find(piece.lower(), position)
+            for number, token in enumerate(filter(has_letters, self._reader().tokenize(chunk[0]))):
+                piece = token.strip(JOINER).lower()
+                found = chunk[0].lower().find(piece, position)
                 words.append(token)
                 offsets.append(chunk.start() + (max(found, position) if number else 0))
                 position = found + len(piece) if found >= 0 else position
-        return self._text_ids.take(np.array(words, np.intp)), [0, *offsets[1:], len(sentence)]
-
-    @staticmethod
-    def _words_of(ids: Ints, codec: Codec) -> Ints:
-        return ids.compress(codec.is_word[ids] | (ids == UNKNOWN))
+        return self._text.codec.vocabulary.ids_of(words), [0, *offsets[1:], len(sentence)]
 
     def _show(self, place: int, length: int) -> Occurrence:
         text = self._text

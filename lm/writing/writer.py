@@ -61,6 +61,7 @@ class Writer:
         completer: Callable[[], Completer],
         provenance: Callable[[], Provenance | None],
     ) -> None:
+        self._codec = codec
         self._backoff = backoff
         self._completer = completer
         self.editor = Editor(codec, provenance)
@@ -87,13 +88,11 @@ class Writer:
         return self.around(drafts.anchors_of(request.about, self._completer()), request.sampling)
 
     def after(self, prefix: str, sampling: Sampling) -> Drafter:
-        chain = self._chain(sampling, False)
-        if not prefix:
-            return drafts.from_nothing(chain, self._backoff.trie)
-        openings = drafts.openings_of(prefix, self._completer())
+        openings = drafts.openings_of(prefix, self._completer()) if prefix else [drafts.FRESH]
         scores = log10(np.array([opening.probability for opening in openings]))
         weights = sampling.weights(scores, np.zeros(len(scores), np.int32))
-        return drafts.after(openings, chain, self._completer(), weights)
+        chain = self._chain(sampling, False)
+        return drafts.after(openings, weights, chain, self._codec, self._backoff.trie)
 
     def around(self, anchors: list[list[int]], sampling: Sampling) -> Drafter:
         forwards, backwards = self._chain(sampling, False), self._chain(sampling, True)
