@@ -1,0 +1,149 @@
+"""Bytes to text. Text travels as valid UTF-8 with LF line ends, which Arrow uses as it stands."""
+
+import codecs
+from collections.abc import Iterable, Iterator
+from itertools import chain
+
+import numpy as np
+import pyarrow as pa
+
+from corpora import limits
+from corpora.errors import CorpusError, NoTextError
+from corpora.reading import Reading
+
+_SAMPLE_BYTES = 1 << 16
+
+
+def text_chunks(reading: Reading, chunks: Iterator[bytes]) -> Iterator[bytes]:
+    """The text as UTF-8, not yet checked, in pieces that may end anywhere."""
+    encoding = reading.options.encoding
+    if encoding is None:
+        # Plain ASCII reads the same in every encoding, so the sample starts where it ends.
+        for chunk in chunks:
+            if not chunk.isascii() or b"\0" in chunk:
+                if reading.file.seekable():
+                    chunk += next(chunks, b"")
+                encoding = _detect(reading, chunk)
+                chunks = chain([chunk], chunks)
+                break
+            yield chunk
+        else:
+            reading.report.detect("encoding", "ascii")
+            return
+    encoding = codecs.lookup(encoding).name
+    reading.report.detect("encoding", encoding)
+    if encoding in ("utf-8", "utf-8-sig"):
+        yield next(chunks, b"").removeprefix(codecs.BOM_UTF8)
+        yield from chunks
+    else:
+        yield from _transcoded(reading, chunks, encoding)
+
+
+def _detect(reading: Reading, chunk: bytes) -> str:
+    import chardet
+
+    codes = np.frombuffer(chunk, np.int8)  # signed, so NUL and all that is not ASCII are <= 0
+    start = max(0, int((codes <= 0).argmax()) - 1024) // 4 * 4  # whole UTF-16 and UTF-32 units
+    encoding = chardet.detect(
+        chunk[start : start + _SAMPLE_BYTES],
+        encoding_era=chardet.EncodingEra.MODERN_WEB,
+        prefer_superset=True,
+        compat_names=False,
+        no_match_encoding=None,
+    )["encoding"]
+    if encoding is None:
+        raise NoTextError(
+            f"{reading.name} does not look like text; if it is, name its encoding with --encoding",
+            "binary files",
+        )
+    if not encoding.startswith("utf"):
+        reading.report.remark(f"read as {encoding} (--encoding chooses another)")
+    return encoding
+
+
+def _transcoded(reading: Reading, chunks: Iterator[bytes], encoding: str) -> Iterator[bytes]:
+    decoder = codecs.getincrementaldecoder(encoding)()
+    lines = 1
+    for number, chunk in enumerate(chain(chunks, [b""])):
+        try:
+            text = decoder.decode(chunk, final=not chunk)
+            utf8 = (text if number else text.removeprefix("\ufeff")).encode()
+        except UnicodeError as error:
+            lines += chunk.count(b"\n", 0, getattr(error, "start", 0))
+            where = f"line {lines:,}" if reading.options.encoding else "part of it"
+            raise _misencoded(reading, where, encoding) from None
+        lines += utf8.count(b"\n")
+        yield utf8
+
+
+def _misencoded(reading: Reading, where: str, encoding: str) -> CorpusError:
+    return CorpusError(
+        f"{reading.name}: {where} is not valid {encoding}; the file is damaged or mixes"
+        " encodings, or --encoding must name the right one"
+    )
+
+
+def line_blocks(reading: Reading, chunks: Iterable[bytes]) -> Iterator[bytes]:
+    """UTF-8 chunks as checked blocks of whole lines, each line ending in LF."""
+    lines = 0
+    for block in _whole_lines(reading, _unix_ends(chunks, reading.options.verbatim)):
+        offsets = pa.py_buffer(np.array([0, len(block)], np.int32))
+        as_string = pa.Array.from_buffers(pa.string(), 1, [None, offsets, pa.py_buffer(block)])
+        try:
+            as_string.validate(full=True)
+        except pa.ArrowInvalid:
+            decoded(reading, block, lines)
+        lines += int(np.count_nonzero(np.frombuffer(block, np.uint8) == ord("\n")))
+        yield block
+
+
+def decoded(reading: Reading, utf8: bytes, lines_before: int = 0) -> str:
+    try:
+        return utf8.decode()
+    except UnicodeDecodeError as error:
+        line = lines_before + utf8.count(b"\n", 0, error.start) + 1
+        raise _misencoded(reading, f"line {line:,}", "utf-8") from None
+
+
+def _unix_ends(chunks: Iterable[bytes], verbatim: bool) -> Iterator[bytes]:
+    after_cr = seen_lf = False
+    for chunk in filter(None, chunks):
+        seen_lf = seen_lf or b"\n" in chunk
+        # To KenLM a lone CR is a space, unless the file knows no other line end.
+        lone_cr = b" " if verbatim and seen_lf else b"\n"
+        if after_cr:
+            chunk = chunk.removeprefix(b"\n")
+        after_cr = lone_cr == b"\n" and chunk.endswith(b"\r")
+        if b"\r" in chunk:
+            chunk = chunk.replace(b"\r\n", b"\n").replace(b"\r", lone_cr)
+        yield chunk
+
+
+def _whole_lines(reading: Reading, chunks: Iterable[bytes]) -> Iterator[bytes]:
+    pending: list[bytes | memoryview] = []  # the start of a line that has not ended yet
+    length = 0
+    for chunk in chunks:
+        end = chunk.rfind(b"\n") + 1
+        length += chunk.find(b"\n") if end else len(chunk)
+        if length > limits.LINE_BYTES:
+            raise CorpusError(
+                f"{reading.name} has a line of over {limits.LINE_BYTES // limits.MB} MB, which is"
+                " the limit; break it into lines"
+            )
+        if end:
+            block = b"".join([*pending, memoryview(chunk)[:end]])
+            pending, length = [], len(chunk) - end
+            yield block
+        pending.append(chunk[end:])
+    if length:
+        yield b"".join([*pending, b"\n"])
+
+
+def lines_of(block: bytes) -> list[str]:
+    return block.decode().split("\n")[:-1]
+
+
+def sample_lines(block: bytes) -> list[str]:
+    """The first lines of a block: enough to tell its layout by."""
+    lines = block[:_SAMPLE_BYTES].decode(errors="ignore").split("\n")
+    return lines[:-1] or lines

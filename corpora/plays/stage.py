@@ -1,0 +1,100 @@
+"""The parts of a play that nobody says: headings, cast lists and stage directions."""
+
+import re
+from collections.abc import Callable
+
+_NUMBER = (
+    r"(?:[IVX]{1,5}|\d{1,2}|(?i:(?:the )?(?:one|two|three|four|five|six|seven|eight|nine|ten"
+    r"|first|second|third|fourth|fifth|last|prim\w+|secund\w+|terti\w+|quart\w+|quint\w+)))\b"
+)
+_DIVISION = (
+    rf"(?:ACT|Act|SCENE|Scene|Actus|Scena) {_NUMBER}(?=[ \t]*(?:$|[.:,;*_(\[—–-]|[A-Z]))"
+    r"|(?:FIRST|SECOND|THIRD|FOURTH|FIFTH) (?:ACT|SCENE)\b|(?:INT|EXT)\. "
+    r"|제? ?\d{1,2} ?[막장](?=$|[ .:])"
+)
+HEADING = re.compile(
+    rf"[ \t]*(?:#+ .|[*_]*(?:{_DIVISION}|(?:SCENE|SETTING|AT RISE|TIME|PLACE)(?::|\.[ —-]| *$)"
+    r"|(?:THE )?(?:PROLOGUE|EPILOGUE|INDUCTION|INTERMISSION|SONG|END|CURTAIN|FINIS|BLACKOUT)"
+    r"[.*_ ]*$|END OF (?:THE )?(?:ACT|SCENE|PLAY)|(?:FADE|CUT) (?:IN|OUT|TO)\b|[=*_ -]{3,}$))"
+)
+# What follows one of these is spoken, even where no speaker is named.
+SPOKEN_PART = re.compile(r"\W*(?:the )?(prologue|epilogue|chorus)\W*$", re.IGNORECASE)
+# A speech can go on after one of these.
+INTERLUDE = re.compile(r"\W*(?:(?:THE )?SONG\W*)?$")
+CAST_HEADING = re.compile(
+    r"\W*(?:the )?(?:dramatis person\w+|(?:cast of |list of )?characters(?: in the play)?|cast"
+    r"|persons(?: represented| (?:of|in) the (?:play|drama))?|contents"
+    r"|등장 ?인물|나오는 사람들)\W*$",
+    re.IGNORECASE,
+)
+_ENTRANCE = r"(?:Enter|Re-enter|Exit|Exeunt)\b"
+# `Enter Romeo` and `Exit.`, but not a line of verse such as `Enter our gates`.
+BARE_DIRECTION = re.compile(
+    r"(?:Exeunt|Re-enter|Manet|Manent)\b|Exit\b(?!,)"
+    r"|(?:(?:Flourish|Alarums?|Sennet|Hautboys|Thunder|Trumpets)\b[^.]{0,40}\. )?"
+    r"Enter,? (?:[A-Z]|(?:an?|the|two|three|four|several|certain) [A-Z])"
+)
+TRAILING_DIRECTION = re.compile(
+    r"(?<=[.!?])[ \t]++(?:Exeunt\b.{0,80}|Exit(?: [A-Z].{0,40}|\.)?|\[[^\]]{0,80})$"
+)
+ENTRANCE = re.compile(rf"[ \t\[(_*]*+{_ENTRANCE}")
+_STAGED = re.compile(
+    rf"\n[ \t#*_]*+(?:{_DIVISION}|[\[(]_?{_ENTRANCE}|{_ENTRANCE}(?: [A-Z]{{2}}|.{{0,200}}[._]$)"
+    r"|(?i:dramatis person)|등장 ?인물\W*$)",
+    re.MULTILINE,
+)
+# A chat's notices look like this too, so it is weaker evidence of a stage.
+ENCLOSED_LINE = re.compile(r"\n[ \t_*]*+[\[(]_?[A-Z][a-zA-Z]* [^\n\])]*+[\])][_*]?[ \t]*+(?=\n)")
+
+_SQUARE = r"[_*]{0,2}\[[^\[\]]{0,3000}+\][_*]?"
+_ROUND = r"[_*]?\([^()]{0,3000}+\)[_*]?"
+_ITALIC_ROUND = r"\(_[^()]{0,3000}+\)|[_*]\([^()]{0,3000}+\)[_*]"
+_ITALIC_LINES = r"(?<![^\n])(?:_[^_]{1,3000}+_|\*[^*]{1,3000}+\*)(?![^\n])"
+_ITALIC_ENTRANCE = re.compile(rf"\n[_*]{_ENTRANCE}")
+_ROUND_OPENING = re.compile(r"\((?:(?<=[\n:.]\()|(?<=[:.A-Z \t][ \t]\()|[^()]{0,80}\)[:.] [A-Z])")
+
+
+def is_staged(text: str) -> bool:
+    return bool(_STAGED.search("\n" + text))
+
+
+class Directions:
+    """Removes the directions that one play encloses in brackets or italics."""
+
+    def __init__(self, text: str, drop: Callable[[str], None]) -> None:
+        # Speeches have parentheses and italics too. They mark directions only where a play's
+        # directions are written so.
+        in_round = len(_ROUND_OPENING.findall(text))
+        rounded = in_round > text.count("[") and in_round >= 0.3 * text.count("(")
+        forms = [_SQUARE, _ROUND if rounded else _ITALIC_ROUND]
+        if _ITALIC_ENTRANCE.search(text):
+            forms.append(_ITALIC_LINES)
+        self._enclosed = re.compile("|".join(forms))
+        self._drop = drop
+
+    def without(self, paragraph: str) -> str:
+        if not (
+            "[" in paragraph
+            or "(" in paragraph
+            or paragraph.endswith(("_", "*"))
+            or "_\n" in paragraph
+            or "\n*" in paragraph
+        ):
+            return paragraph
+        pieces = []
+        at = 0
+        for direction in self._enclosed.finditer(paragraph):
+            self._drop(direction[0])
+            before = paragraph[at : direction.start()]
+            at = direction.end()
+            said = before.rstrip(" \t")
+            if not said or said[-1] == "\n":  # It opens a line, which keeps its indent.
+                said = before
+            if (
+                paragraph.startswith(".", at)
+                and not said[-1:].isalnum()
+                and said[-1:] not in ("_", "*")
+            ):
+                at += 1  # The full stop is the direction's own.
+            pieces.append(said + " " if paragraph[at : at + 1].isalnum() else said)
+        return "".join([*pieces, paragraph[at:]])

@@ -1,0 +1,127 @@
+"""One file being read: its bytes, unpacked and within the limits, and the account of it."""
+
+import io
+import os
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, cast
+
+from corpora import limits
+from corpora.errors import CorpusError, explained
+from corpora.options import Options
+from corpora.report import Report
+
+BLOCK_BYTES = 1 << 20
+
+_PACKED_SUFFIXES = (".gz", ".gzip", ".bz2", ".xz", ".zst", ".zstd")
+_SIGNATURES = {
+    b"\x1f\x8b\x08": "gzip",
+    b"\xfd7zXZ\x00": "xz",
+    b"\x28\xb5\x2f\xfd": "zstd",
+    **{b"BZh%d1AY&SY" % level: "bzip2" for level in range(1, 10)},
+}
+
+
+def plain_name(path: Path) -> Path:
+    """The file's name without its compression suffix."""
+    return Path(path.stem if path.suffix.lower() in _PACKED_SUFFIXES else path.name)
+
+
+@dataclass
+class Reading:
+    name: str  # as messages give it
+    file: io.BufferedReader
+    options: Options
+    report: Report
+    # Called between steps of work. It reports progress, and cancels by raising.
+    tick: Callable[[], None] = lambda: None
+    packed: bool = False  # known once the first chunk has been read
+
+    def chunks(self) -> Iterator[bytes]:
+        """The unpacked bytes. From a pipe or a terminal, each chunk is what has arrived."""
+        with self._guarded():
+            start = self.file.peek()
+        packing = next((name for sign, name in _SIGNATURES.items() if start.startswith(sign)), None)
+        if packing:
+            yield from self._unpacked_chunks(packing)
+            return
+        while start:  # After the end of a terminal's input, another read would wait for more.
+            with self._guarded():
+                start = self.file.read(BLOCK_BYTES) if self.file.seekable() else self.file.read1()
+            self.tick()
+            if start:
+                yield start
+
+    def _unpacked_chunks(self, packing: str) -> Iterator[bytes]:
+        import lzma
+        import zlib
+
+        self.packed = True
+        self.report.detect("compression", packing)
+        stream = _unpacker(packing, self.file)
+        size = 0
+        while True:
+            with explained(f"{self.name} is damaged", EOFError, lzma.LZMAError, zlib.error):
+                chunk = stream.read(BLOCK_BYTES)
+            if not chunk:
+                return
+            self.check_unpacked(size := size + len(chunk))
+            self.tick()
+            yield chunk
+
+    def _size(self) -> int:
+        return os.fstat(self.file.fileno()).st_size
+
+    def check_unpacked(self, size: int) -> None:
+        if size > limits.UNPACKED_BYTES and size > limits.UNPACKED_RATIO * self._size() > 0:
+            raise CorpusError(
+                f"{self.name} unpacks to over {limits.UNPACKED_RATIO} times its size, which is"
+                " the limit; if it is real text, unpack it or save it as plain text first"
+            )
+
+    def whole(self, pieces: Iterator[bytes], what: str) -> bytes:
+        """All the pieces at once, for a format that cannot be streamed."""
+        held = io.BytesIO()
+        for piece in pieces:
+            held.write(piece)
+            self.check_whole(held.tell(), what)
+        return held.getvalue()
+
+    def check_whole(self, size: int, what: str) -> None:
+        if size > limits.WHOLE_FILE_BYTES:
+            raise CorpusError(
+                f"{self.name} is over {limits.WHOLE_FILE_BYTES // limits.MB} MB, the limit for"
+                f" {what}; split it into several files"
+            )
+
+    def _guarded(self) -> AbstractContextManager[None]:
+        return explained(f"cannot read {self.name}")
+
+
+class _Borrowed(io.RawIOBase):
+    """A view of a file for Arrow, which closes what it is given."""
+
+    def __init__(self, file: io.BufferedReader) -> None:
+        self._file = file
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        return self._file.readinto(buffer)
+
+
+def _unpacker(packing: str, file: io.BufferedReader) -> io.BufferedIOBase:
+    if packing == "zstd":
+        import pyarrow as pa
+
+        return cast(io.BufferedIOBase, pa.CompressedInputStream(_Borrowed(file), "zstd"))
+    import bz2
+    import gzip
+    import lzma
+
+    if packing == "gzip":
+        return gzip.GzipFile(fileobj=file)
+    return bz2.BZ2File(file) if packing == "bzip2" else lzma.LZMAFile(file)

@@ -1,0 +1,125 @@
+"""Opening a source: a catalog name, a remembered name, a file, a folder, a pattern or `-`."""
+
+import io
+import os
+import sys
+import weakref
+from collections.abc import Iterator
+from contextlib import nullcontext
+from pathlib import Path
+from typing import cast
+
+from corpora import built_in, remembered
+from corpora.corpus import Corpus
+from corpora.documents import Document
+from corpora.entries import unknown_name
+from corpora.errors import CorpusError, explained
+from corpora.files import expanded, find_documents
+from corpora.options import Options
+from corpora.reading import BLOCK_BYTES, Reading, plain_name
+from corpora.report import Progress, Report
+
+_STANDARD_INPUT = "standard input"
+
+
+def load(
+    source: str | os.PathLike[str],
+    *,
+    split: str = "auto",
+    column: str | None = None,
+    encoding: str | None = None,
+    verbatim: bool = False,
+    progress: Progress | None = None,
+) -> Corpus:
+    """Find a source's files, downloading them if need be. They are read when iterated.
+
+    A name in the catalog comes before a file of that name; a path object is always a path.
+    """
+    options = Options("lines" if verbatim else split, column, encoding, verbatim)
+    given = os.fspath(source)
+    found = Report()
+    if isinstance(source, str):
+        if source == "-":
+            return _spooled(_standard_input(), _STANDARD_INPUT, options, progress)
+        if corpus := _named(source, options, progress):
+            return corpus
+    path = expanded(given)
+    if documents := find_documents(given, found):
+        name = plain_name(Path(os.path.abspath(path))).name  # noqa: PTH100
+        return Corpus(name or given, documents, options, progress, found)
+    if given and os.path.exists(path):  # noqa: PTH110
+        with Document(path, given).open() as pipe:
+            return _spooled(pipe, given, options, progress)
+    raise unknown_name(given, "no corpus or file")
+
+
+def _named(name: str, options: Options, progress: Progress | None) -> Corpus | None:
+    found = Report()
+    is_file = os.path.lexists(name)
+    if is_file:
+        found.remark(f"read the corpus '{name}'; for the file or folder of that name, use ./{name}")
+    if known := built_in.CORPORA.get(name if is_file else name.lower()):
+        # These files need no telling how they were saved.
+        options = Options(options.split, verbatim=options.verbatim, encoding="utf-8")
+        return Corpus(known.name, known.documents(progress), options, progress, found, quiet=True)
+    own = remembered.find(name, strict=not is_file)
+    if not own:
+        return None
+    if not (documents := find_documents(own.path, found)):
+        raise CorpusError(f"the corpus '{name}' was at {own.path}, which is gone; add it again")
+    return Corpus(own.name, documents, options.over(own.options), progress, found)
+
+
+def _standard_input() -> io.BufferedReader:
+    if sys.stdin is None or sys.stdin.closed:
+        raise CorpusError("standard input is closed")
+    stream = sys.stdin.buffer
+    # A stand-in, such as a test runner's, may have no buffer to peek into.
+    return stream if isinstance(stream, io.BufferedReader) else _Unowned(cast(io.RawIOBase, stream))
+
+
+class _Unowned(io.BufferedReader):
+    def close(self) -> None:
+        """The stream is not ours to close."""
+
+
+def _spooled(
+    pipe: io.BufferedReader, name: str, options: Options, progress: Progress | None
+) -> Corpus:
+    """What can be read only once, kept in a private file for as long as the corpus lives."""
+    import tempfile
+
+    failure = f"cannot keep a temporary copy of {name}"
+    with explained(failure):
+        descriptor, location = tempfile.mkstemp(prefix="quoth-")
+        os.close(descriptor)
+    document = Document(Path(location), name)
+    discard = weakref.finalize(document, document.path.unlink, missing_ok=True)
+    try:
+        size = 0
+        while True:
+            with explained(failure), document.path.open("ab") as copy:
+                written = copy.write(pipe.read1(BLOCK_BYTES))
+            if not written:
+                return Corpus(name, [document], options, progress)
+            if progress:
+                progress("reading", size := size + written, None)
+    except BaseException:
+        discard()
+        raise
+
+
+def read_lines(
+    source: str | os.PathLike[str], *, encoding: str | None = None
+) -> Iterator[list[str]]:
+    """The lines of a file or of `-`, as they stand and as soon as they arrive, in batches."""
+    from corpora.decoding import line_blocks, lines_of, text_chunks
+
+    options = Options(encoding=encoding, verbatim=True)
+    name = _STANDARD_INPUT if source == "-" else os.fspath(source)
+    opened = (
+        nullcontext(_standard_input()) if source == "-" else Document(expanded(name), name).open()
+    )
+    with opened as file:
+        reading = Reading(name, file, options, Report())
+        yield from map(lines_of, line_blocks(reading, text_chunks(reading, reading.chunks())))

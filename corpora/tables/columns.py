@@ -1,0 +1,161 @@
+"""Choosing a table's text column and its label column, from names and a sample of cells."""
+
+# Lists of words read better as text.
+# ruff: noqa: SIM905
+
+import re
+import unicodedata
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from corpora.errors import CorpusError, NoTextError
+from corpora.reading import Reading
+
+# Names that settle the matter, and names that do if the cells agree.
+_SURE_TEXT_NAMES = frozenset(["text", "텍스트"])
+_TEXT_NAMES = _SURE_TEXT_NAMES | frozenset(
+    (
+        "document review message msg content body sentence comment tweet post "
+        "utterance line dialogue quote paragraph lyrics feedback 내용 본문 리뷰 메시지 "
+        "댓글 문장 대사 후기 감상평"
+    ).split()
+)
+_LABEL_NAMES = (
+    "label sentiment polarity 레이블 라벨 감정 sender speaker author from user "
+    "username nickname character role 보낸사람 발신자 화자 작성자 사용자 category class "
+    "name 이름"
+).split()
+
+_NOT_TEXT = re.compile(
+    r"[-+($€£₩#]*[\d.,:/\s%TZ+-]*[)%]?(?: ?[ap]m)?|true|false|null|none|nan|n/a|#\S+[!?]"
+    r"|\w+://\S+|\S+@\S+\.\w+|(?=\D*\d)[a-z\d_.:/=+-]+",
+    re.IGNORECASE,
+)
+_SENTIMENTS = {"1": "positive", "0": "negative"}
+
+Sample = Mapping[str, Sequence[str]]  # some cells of each column, by its name
+
+
+@dataclass(frozen=True)
+class Choice:
+    text: str
+    label: str | None
+    label_names: Mapping[str, str]  # what to call the label's values, where not themselves
+
+
+def plain(name: str) -> str:
+    """A header with its case, spacing and Unicode form set aside."""
+    name = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", unicodedata.normalize("NFKC", name[:200]))
+    return " ".join(re.findall(r"[^\W_]+", name.casefold()))
+
+
+def same_name(one: str, other: str) -> bool:
+    return plain(one).replace(" ", "") == plain(other).replace(" ", "") and (
+        bool(plain(one)) or one == other
+    )
+
+
+def names_text(name: str) -> bool:
+    """Whether a header is `text`, `Reviews`, `comment_body` or the like."""
+    words = plain(name).split()
+    return 0 < len(words) <= 3 and not {words[-1], words[-1].removesuffix("s")}.isdisjoint(
+        _TEXT_NAMES
+    )
+
+
+def label_rank(name: str) -> int | None:
+    words = plain(name).split()
+    if len(words) > 1 and words[-1] == "name":  # sender_name, author.name
+        words.pop()
+    forms = ("".join(words), words[-1] if words and "." in name else "")
+    return min((_LABEL_NAMES.index(form) for form in forms if form in _LABEL_NAMES), default=None)
+
+
+def is_text(cell: str) -> bool:
+    """Not blank, nor a number, date, address or code."""
+    return not _NOT_TEXT.fullmatch(cell.strip()[:200])
+
+
+def choose(reading: Reading, sample: Sample, *, headed: bool = True) -> Choice:
+    """Without a header, the columns' names are their numbers."""
+    text = _requested(reading, sample) if reading.options.column else _obvious(reading, sample)
+    others = {name: cells for name, cells in sample.items() if name != text}
+    ranks = {name: rank for name in others if (rank := label_rank(name)) is not None}
+    label = min(ranks, key=ranks.__getitem__, default=None)
+    # The layout of the Naver reviews: id, document and label, the last being 1 or 0.
+    naver = set(map(plain, sample)) >= {"id", "document", "label"}
+    if not headed and text == "2" and len(sample) == 3 and _is_binary(sample["3"]):
+        naver, label = True, "3"
+    sentiment = label and (naver or plain(label) in ("sentiment", "polarity", "감정"))
+    label_names = _SENTIMENTS if label and sentiment and _is_binary(others[label]) else {}
+
+    reading.report.detect("text column", text)
+    if label:
+        reading.report.detect("label column", label)
+    if others:
+        quote = "'" if headed else ""
+        labels = f", labels from {quote}{label}{quote}" if label else ""
+        reading.report.remark(f"text from column {quote}{text}{quote}{labels}")
+    return Choice(text, label, label_names)
+
+
+def _is_binary(cells: Sequence[str]) -> bool:
+    return {whole_number(cell.strip()) for cell in cells} - {""} <= {"0", "1"} and any(cells)
+
+
+def whole_number(cell: str) -> str:
+    """`1.0` and `1,00` as `1`: spreadsheets and data frames add the decimals."""
+    return re.sub(r"^(\d+)[.,]0{1,2}$", r"\1", cell)
+
+
+def _requested(reading: Reading, sample: Sample) -> str:
+    wanted = reading.options.column or ""
+    names = list(sample)
+    for matches in (
+        [name for name in names if name == wanted],
+        [name for name in names if same_name(name, wanted)],
+        [name for name in names if same_name(name.rpartition(".")[2], wanted)],
+        [name for number, name in enumerate(names, 1) if str(number) == wanted],
+    ):
+        if len(matches) == 1:
+            return matches[0]
+    raise NoTextError(f"{reading.name} has no column '{wanted}'; its columns are {_listed(names)}")
+
+
+def _obvious(reading: Reading, sample: Sample) -> str:
+    weights = {name: weight for name, cells in sample.items() if (weight := _weight(cells))}
+    named = [name for name in sample if names_text(name)]
+    sure = [name for name in named if plain(name.rpartition(".")[2]) in _SURE_TEXT_NAMES]
+    if len(sure) == 1 or len(named) == len(sample) == 1:
+        return (sure or named)[0]
+    if not weights:
+        if len(named) == 1:
+            return named[0]
+        raise NoTextError(
+            f"{reading.name} has no column of text among {_listed(list(sample))};"
+            " --column chooses one"
+        )
+    heaviest = max(weights.values())
+    rivals = [name for name in named if weights.get(name, 0) * 4 > heaviest]
+    rivals = rivals or [name for name in weights if label_rank(name) is None] or list(weights)
+    heaviest = max(weights[name] for name in rivals)
+    rivals = [name for name in rivals if weights[name] * 2.5 > heaviest]
+    if len(rivals) > 1:
+        raise CorpusError(
+            f"{reading.name}: the text could be in {_listed(rivals, 'or')}; choose with --column"
+            f" (its columns are {_listed(list(sample))})"
+        )
+    return rivals[0]
+
+
+def _weight(cells: Sequence[str]) -> int:
+    """How much text a column holds. Repeated cells count once, and lone words count little."""
+    texts = (unicodedata.normalize("NFC", cell.strip()) for cell in set(cells) if is_text(cell))
+    return sum(len(text) * (3 if " " in text or not text.isascii() else 1) for text in texts)
+
+
+def _listed(names: list[str], last: str = "and") -> str:
+    shown = [f"'{name[:40]}'" for name in names[:30]]
+    if len(names) > len(shown):
+        shown.append(f"{len(names) - len(shown):,} more")
+    return f"{', '.join(shown[:-1])} {last} {shown[-1]}" if len(shown) > 1 else "".join(shown)

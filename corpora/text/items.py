@@ -1,0 +1,83 @@
+"""Text that comes one item at a time: the lines of a list, the cells of a table."""
+
+import numpy as np
+import numpy.typing as npt
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from corpora.batches import Batches, batch_of
+from corpora.reading import BLOCK_BYTES, Reading
+from corpora.text.sentences import split_sentences
+
+# An item of more characters is a document, not a review or a message, and is split.
+LONGEST_ITEM = 1_000
+
+# Besides LF and CR: the other line breaks, and the byte-order mark and the DOS end mark that
+# joining files leaves behind.
+_BREAKS = "\v\f\x1c\x1d\x1e\x85\u2028\u2029\x1a"
+_REPLACEMENTS = {**dict.fromkeys(_BREAKS, " "), "\ufeff": ""}
+
+
+def without_odd_breaks(block: bytes) -> bytes:
+    codes = np.frombuffer(block, np.uint8)
+    for odd, plain in _REPLACEMENTS.items():
+        sequence = odd.encode()
+        if sequence[0] not in block:
+            continue
+        # Several times faster than searching for the whole sequence.
+        followers = codes[1:][codes[:-1] == sequence[0]]
+        if len(sequence) == 1 or sequence[1] in followers:
+            block = block.replace(sequence, plain.encode())
+    return block
+
+
+def on_one_line(cells: pa.Array) -> pa.Array:
+    data = cells.buffers()[2].to_pybytes()
+    if b"\n" not in data and b"\r" not in data and without_odd_breaks(data) == data:
+        return cells
+    cells = pc.replace_substring(cells, "\ufeff", "")
+    return pc.replace_substring_regex(cells, f"[ \t]*[\n\r{_BREAKS}][\\s{_BREAKS}]*", " ")
+
+
+def trimmed(items: pa.RecordBatch, *, keep_spaces: bool = False) -> pa.RecordBatch:
+    """The items without the space around them, and without the blank ones."""
+    text = pc.utf8_trim_whitespace(items.column(0))
+    if not keep_spaces:
+        items = items.set_column(0, items.field(0), text)
+    filled = _byte_lengths(text) > 0
+    return items if filled.all() else items.filter(filled)
+
+
+def as_sentences(reading: Reading, items: pa.RecordBatch) -> Batches:
+    """Each item as one sentence, or as several if it is long or the user asked for that."""
+    split = reading.options.split
+    longest = 0 if split == "sentences" else LONGEST_ITEM
+    if split == "lines" or _byte_lengths(items.column(0)).max(initial=0) <= longest:
+        yield items
+        return
+    sentences: list[str] = []
+    rows: list[int] = []
+    size = 0
+    for row, item in enumerate(items.column(0).to_pylist()):
+        if len(item) > longest > 0:
+            reading.report.remark(f"items of over {longest:,} characters were split into sentences")
+        for sentence in split_sentences(item) if len(item) > longest else [item]:
+            if size > BLOCK_BYTES:
+                yield _relabelled(sentences, rows, items)
+                sentences, rows, size = [], [], 0
+            sentences.append(sentence)
+            rows.append(row)
+            size += len(sentence)
+    yield _relabelled(sentences, rows, items)
+
+
+def _relabelled(sentences: list[str], rows: list[int], items: pa.RecordBatch) -> pa.RecordBatch:
+    indices = pa.array(rows, pa.int64())
+    return batch_of(
+        sentences, **{name: items[name].take(indices) for name in items.schema.names[1:]}
+    )
+
+
+def _byte_lengths(text: pa.Array) -> npt.NDArray[np.int32]:
+    lengths: npt.NDArray[np.int32] = pc.binary_length(text).to_numpy()
+    return lengths

@@ -1,0 +1,112 @@
+"""Telling prose from a list of items, and joining hard-wrapped lines into paragraphs."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator
+from enum import Enum
+from itertools import pairwise
+
+from corpora.batches import Batches, batch_of
+from corpora.reading import BLOCK_BYTES
+from corpora.text.sentences import split_sentences
+
+_ENDED = re.compile(r"""[.!?…。！？]["'”’»)\]」』_*]*$""")
+_INNER_END = re.compile(r"""\w[.!?]["'”’)]* +["'“‘(]?[^\W\d]|[。！？]\w""")
+_LIST_ITEM = re.compile(r"(?:[-*•]|\d{1,2}[.)]) ")
+_NARROWEST_WRAP, _WIDEST_WRAP = 28, 200
+
+
+class Layout(Enum):
+    ITEMS = "one item a line"
+    PARAGRAPHS = "one paragraph a line"
+    WRAPPED = "hard-wrapped paragraphs"
+
+
+def layout_of(sample: list[str], split: str) -> Layout:
+    if split == "lines":
+        return Layout.ITEMS
+    lines = [unicodedata.normalize("NFC", line.rstrip()) for line in sample]
+    filled = [line for line in lines if line]
+    joins = [(line, below) for line, below in pairwise(lines) if line and below]
+    spaced = len(joins) < len(filled) - 1  # blank lines stand between some of the lines
+    if _is_wrapped(filled, joins) or (split == "sentences" and spaced):
+        return Layout.WRAPPED
+    if split == "sentences" or _are_paragraphs(filled, mostly_spaced=len(joins) < len(filled) / 3):
+        return Layout.PARAGRAPHS
+    return Layout.ITEMS
+
+
+def _is_wrapped(lines: list[str], joins: list[tuple[str, str]]) -> bool:
+    """Whether many lines break off in mid-sentence, in text that does mark its sentences."""
+    broken = [(line, below) for line, below in joins if not _ENDED.search(line[-6:])]
+    if not broken or len(broken) < 0.4 * len(joins):
+        return False
+    margin = sorted(len(line) for line, _ in joins)[int(0.9 * len(joins))]
+    ends = sum(len(_INNER_END.findall(line)) + bool(_ENDED.search(line[-6:])) for line in lines)
+    if not _NARROWEST_WRAP <= margin <= _WIDEST_WRAP or ends * 400 < sum(map(len, lines)):
+        return False
+    # The next word would not have fitted on the line.
+    forced = sum(len(line) + 1 + len(below.split()[0]) > 0.9 * margin for line, below in broken)
+    # A ragged margin, but sentences begin with capitals and these lines do not.
+    run_on = sum(below.lstrip()[0].islower() for _, below in broken)
+    fresh = [lines[0], *(below for line, below in joins if _ENDED.search(line[-6:]))]
+    capitalised = sum(line.lstrip()[0].islower() for line in fresh) <= 0.1 * len(fresh)
+    if run_on >= 0.6 * len(broken) and capitalised:
+        return True
+    # Items of like length also fill a margin, but each begins with a capital, or few end.
+    continued = sum(not below.lstrip()[0].isupper() for _, below in broken)
+    return forced >= 0.75 * len(broken) and continued >= 0.3 * len(broken)
+
+
+def _are_paragraphs(lines: list[str], mostly_spaced: bool) -> bool:
+    """Whether most of the text is in long, finished lines of several sentences."""
+    long = 100 if mostly_spaced and len(lines) > 1 else 250
+    paragraphs = (
+        line
+        for line in lines
+        if len(line) > long and _ENDED.search(line[-6:]) and _INNER_END.search(line)
+    )
+    return sum(map(len, paragraphs)) > 0.4 * sum(map(len, lines))
+
+
+def unwrapped(lines: Iterable[str]) -> Iterator[str]:
+    """The paragraphs of hard-wrapped text."""
+    held: list[str] = []
+    size = 0
+    for line in map(str.strip, lines):
+        full = size > BLOCK_BYTES and (size > 2 * BLOCK_BYTES or _ENDED.search(held[-1][-6:]))
+        if held and (not line or full or _starts_afresh(held, line)):
+            yield joined(held)
+            held, size = [], 0
+        if line:
+            held.append(line)
+            size += len(line)
+    if held:
+        yield joined(held)
+
+
+def _starts_afresh(held: list[str], line: str) -> bool:
+    if _LIST_ITEM.match(line) and (held[-1][-1] in ":." or _LIST_ITEM.match(held[0])):
+        return True
+    heading = len(held) == 1 and len(held[0]) < min(30, len(line) / 2) and held[0][-1] not in ",.;"
+    return heading and line[0].isupper()
+
+
+_BROKEN_COMPOUND = re.compile(r"-\n(?<=\w-\n)(?=\w)")
+
+
+def joined(lines: list[str]) -> str:
+    return " ".join(_BROKEN_COMPOUND.sub("-", "\n".join(lines)).split())
+
+
+def prose_batches(paragraphs: Iterable[str]) -> Batches:
+    sentences: list[str] = []
+    size = 0
+    for paragraph in paragraphs:
+        for sentence in split_sentences(paragraph):
+            sentences.append(sentence)
+            size += len(sentence)
+            if size > BLOCK_BYTES // 2:
+                yield batch_of(sentences)
+                sentences, size = [], 0
+    yield batch_of(sentences)

@@ -1,0 +1,68 @@
+"""Reading a text file as what it turns out to be: a play, prose, or one item a line."""
+
+import re
+from collections.abc import Iterator
+from itertools import chain
+from pathlib import PurePath
+
+from corpora.batches import Batches, batch_of, split_lines
+from corpora.decoding import lines_of, sample_lines
+from corpora.plays.dialogue import dialogue_batch
+from corpora.plays.script import read_script
+from corpora.plays.tags import tag_style
+from corpora.reading import Reading
+from corpora.text import gutenberg
+from corpora.text.items import as_sentences, trimmed, without_odd_breaks
+from corpora.text.prose import Layout, joined, layout_of, prose_batches, unwrapped
+
+_ITALICS = re.compile(r"(?<!\w)_([^_]{1,2000})_(?!\w)")
+
+
+def read_verbatim(reading: Reading, blocks: Iterator[bytes]) -> Batches:
+    reading.report.detect("layout", "every line as it stands")
+    return (batch_of(split_lines(block)) for block in blocks)
+
+
+def read_text(reading: Reading, blocks: Iterator[bytes], *, markdown: bool) -> Batches:
+    blocks = map(without_odd_breaks, blocks)
+    first = next(blocks, b"")
+    title = None
+    if from_gutenberg := gutenberg.is_gutenberg(first):
+        title = gutenberg.title_of(first)
+        blocks = gutenberg.without_boilerplate(first, blocks, reading.report)
+        first = next(blocks)
+    blocks = chain([first], blocks)
+    sample = sample_lines(first)
+
+    if style := tag_style(sample):
+        whole = reading.whole(blocks, "a play")
+        if script := read_script(whole.decode(), style, reading.report):
+            title = title or script.title or PurePath(reading.name).name.partition(".")[0]
+            yield dialogue_batch(script, title, by_line=reading.options.split == "lines")
+            return
+        blocks = iter([whole])
+    if markdown:
+        yield from _read_markdown(reading, reading.whole(blocks, "Markdown").decode())
+        return
+
+    layout = layout_of(sample[:400], reading.options.split)
+    reading.report.detect("layout", layout.value)
+    if layout is Layout.ITEMS:
+        for block in blocks:
+            yield from as_sentences(reading, trimmed(batch_of(split_lines(block))))
+        return
+    lines = chain.from_iterable(map(lines_of, blocks))
+    paragraphs = unwrapped(lines) if layout is Layout.WRAPPED else lines
+    if from_gutenberg:
+        paragraphs = (_ITALICS.sub(r"\1", paragraph) for paragraph in paragraphs)
+    yield from prose_batches(paragraphs)
+
+
+def _read_markdown(reading: Reading, text: str) -> Batches:
+    from corpora.text.markdown import paragraphs_of
+
+    paragraphs = paragraphs_of(reading, text)
+    if reading.options.split == "lines":
+        yield trimmed(batch_of(list(chain.from_iterable(paragraphs))))
+    else:
+        yield from prose_batches(map(joined, paragraphs))
