@@ -215,6 +215,10 @@ class Model:
         """The children of one node of the trie. The context is tokens, as `Ngram` spells them."""
         return tables.continuations(self.fit, list(context), top)
 
+    def ngram(self, tokens: Sequence[str]) -> Ngram | None:
+        """One node of the trie, or None if the model does not have these tokens in a row."""
+        return tables.of_tokens(self.fit, list(tokens))
+
     def word_counts(self) -> Ints | None:
         return tables.word_counts(self.fit)
 

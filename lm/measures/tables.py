@@ -71,12 +71,23 @@ def continuations(fit: Fit, context: list[str], top: int) -> list[Ngram]:
     """What followed exactly these tokens, the likeliest first."""
     trie = fit.backoff.trie
     check_range("the length of the context", len(context), 0, trie.order - 1)
-    ids = fit.codec.vocabulary.ids_of_names(context)
-    node = int(trie.find_rows(ids[None])[0]) if context else ROOT
-    if context and (node < 0 or list(ids).count(UNKNOWN) > context.count(MARKERS[UNKNOWN])):
+    node = _node_of(fit, context) if context else ROOT
+    if node is None:
         return []
     children = trie.children(node)
     return _rows(fit, len(context) + 1, largest(fit.backoff.log10[children], top) + children.start)
+
+
+def of_tokens(fit: Fit, tokens: list[str]) -> Ngram | None:
+    check_range("the length of the n-gram", len(tokens), 1, fit.backoff.trie.order)
+    node = _node_of(fit, tokens)
+    return None if node is None else _rows(fit, len(tokens), np.array([node]))[0]
+
+
+def _node_of(fit: Fit, tokens: list[str]) -> int | None:
+    ids = fit.codec.vocabulary.ids_of_names(tokens)
+    node = int(fit.backoff.trie.find_rows(ids[None])[0])
+    return None if node < 0 or list(ids).count(UNKNOWN) > tokens.count(MARKERS[UNKNOWN]) else node
 
 
 def of_sentence(fit: Fit, sentence: str, order: int) -> list[Ngram]:
