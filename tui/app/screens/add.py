@@ -1,0 +1,125 @@
+"""Adding a corpus: type a path or pick one, and see its sentences before it is remembered."""
+
+import os
+import shlex
+from functools import partial
+from typing import ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Horizontal, Vertical
+
+import corpora
+from corpora.options import SPLITS
+from tui.app import keys
+from tui.app.screens.picking import Picking
+from tui.app.widgets.bars import KeyBar
+from tui.app.widgets.canvas import Canvas
+from tui.workbench import paths, previews
+from tui.workbench.errors import describe
+from tui.workbench.jobs import Job, Lane
+from tui.workbench.lines import Drawing, Span, fit, muted, paragraph
+from tui.workbench.recipe import saved_model_path
+from tui.workbench.session import Session
+
+_MOST_ROWS = 300
+_KEYS = [
+    keys.CLOSE,
+    keys.Key("enter", "Choose", "pick", "", 2),
+    keys.Key("tab", "Complete", "complete", "", 3),
+    keys.Key("shift+tab", "Up a folder", "up", "", 5),
+]
+
+
+class AddScreen(Picking[str]):
+    """Its result is the command that adds what was chosen."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [*keys.bindings(_KEYS[2:]), Binding("f2", "split")]
+
+    def __init__(self, session: Session) -> None:
+        super().__init__("Type a path, or pick one below")
+        self._paths: list[str] = []
+        self._split = SPLITS[0]
+        self._preview = Canvas(id="preview")
+        self._footer = KeyBar(self._keys())
+        self._lane = Lane(session.jobs)
+        self._folder_asked_for = ""
+
+    def compose(self) -> ComposeResult:
+        browser = Horizontal(self.menu, self._preview, id="browser")
+        with Vertical(self.input, browser, classes="page") as page:
+            page.border_title = "Add a file or folder"
+        yield self._footer
+
+    def _keys(self) -> list[keys.Key]:
+        return [*_KEYS, keys.Key("f2", f"Split: {self._split}", "split", "", 4)]
+
+    def list_for(self, text: str) -> None:
+        """A folder that is typed in full heads its own list, so that it can be chosen whole."""
+        inside = paths.beginning_with(text)[:_MOST_ROWS]
+        self._paths = [text, *inside] if text.endswith("/") or (text and not inside) else inside
+        self.menu.fill((_row(path, path == text) for path in self._paths), 0)
+        self._show_preview()
+
+    @property
+    def _path(self) -> str:
+        return "" if self.menu.highlighted is None else self._paths[self.menu.highlighted]
+
+    def on_option_list_option_highlighted(self) -> None:
+        self._show_preview()
+
+    def _show_preview(self) -> None:
+        """A folder can be huge, so it is read only on request."""
+        path, typed = self._path, self.input.text
+        self.input.haunt(path[len(typed) :] if path.startswith(typed) else "")
+        self._lane.cancel()
+        if path and (path == self._folder_asked_for or paths.is_file(path)):
+            self._lane.add(partial(self._read, path, self._split))
+            remark = "Reading…"
+        elif path != typed:
+            remark = "Enter goes into this folder." if path.endswith("/") else "This is no file."
+        else:
+            remark = "Enter previews this, and Enter again adds it." if path else "Nothing here."
+        self._preview.show(paragraph(muted(remark)))
+
+    def _read(self, path: str, split: str, job: Job) -> None:
+        try:
+            if saved_model_path(path):
+                drawing = paragraph(Span("A saved model. Enter opens it."))
+            else:
+                corpus = corpora.load(paths.expanded(path), split=split, progress=job)
+                drawing = previews.of_sentences(corpus.preview(2 * previews.SENTENCES))
+        except Exception as error:
+            drawing = paragraph(Span(describe(error), "bad"))
+        self.call_later(job.unless_cancelled, self._preview.show, drawing)
+
+    def pick(self, row: int | None) -> None:
+        path = self._path
+        if path and (paths.is_file(path) or path == self._folder_asked_for):
+            self.finish(f"/add {shlex.quote(str(paths.expanded(path)))} --split {self._split}")
+        elif path == self.input.text:
+            self._folder_asked_for = path
+            self._show_preview()
+        else:
+            self.action_complete()
+
+    def action_complete(self) -> None:
+        self.catch_up()
+        self.input.put(self._path or self.input.text)
+
+    def action_up(self) -> None:
+        folder = paths.expanded(
+            self.input.text.rpartition("/")[0] or "/" * ("/" in self.input.text)
+        )
+        self.input.put(os.path.join(folder.resolve().parent, ""))  # noqa: PTH118 (for the slash)
+
+    def action_split(self) -> None:
+        self._split = SPLITS[(SPLITS.index(self._split) + 1) % len(SPLITS)]
+        self._footer.offer(self._keys())
+        self._show_preview()
+
+
+def _row(path: str, is_typed: bool) -> Drawing:
+    is_folder = path.endswith("/")
+    name = "(this whole folder)" if is_folder and is_typed else paths.last_part(path)
+    return lambda columns: [fit([Span(name, "bar" * is_folder)], columns)]

@@ -1,0 +1,62 @@
+"""The rows at the top and the bottom of the screen. Whatever they name can also be clicked."""
+
+from collections.abc import Sequence
+
+from textual import events
+
+from tui.app.keys import Key
+from tui.app.widgets.canvas import Canvas
+from tui.workbench.lines import Drawing, Line, Span, width_of
+
+Button = tuple[Line, str]  # how it looks, and the screen's action that a click runs
+
+
+class ButtonBar(Canvas):
+    _buttons: Sequence[Button] = ()
+
+    def show_buttons(self, buttons: Sequence[Button], rest: Drawing | None = None) -> None:
+        self._buttons = buttons
+        line = [span for look, _ in buttons for span in look]
+
+        def draw(columns: int) -> list[Line]:
+            room = columns - width_of(line)
+            return [line + (rest(room)[0] if rest and room > 2 else [])]
+
+        self.show(draw)
+
+    async def on_click(self, event: events.Click) -> None:
+        edge = self.gutter.left
+        for look, action in self._buttons:
+            edge += width_of(look)
+            if event.x < edge:
+                if action:
+                    await self.app.run_action(action, self.screen)
+                return
+
+
+class KeyBar(ButtonBar):
+    """As many keys as fit, the most needed first."""
+
+    def __init__(self, keys: Sequence[Key]) -> None:
+        super().__init__()
+        self._keys = keys
+
+    def offer(self, keys: Sequence[Key]) -> None:
+        self._keys = keys
+        self.on_resize()
+
+    def on_resize(self) -> None:
+        looks = {key: [Span(f" {key.shown}", "key"), Span(f" {key.label} ")] for key in self._keys}
+        room, kept = self.content_size.width + 1, set()
+        for key in sorted((key for key in self._keys if key.need), key=lambda key: key.need):
+            room -= width_of(looks[key])
+            if room >= 0:
+                kept.add(key)
+        self.show_buttons([(looks[key], key.action) for key in self._keys if key in kept])
+
+
+def tab(key: str, label: str, active: bool) -> Line:
+    """Reversed when active, which shows without colour too."""
+    if active:
+        return [Span(f" {key} {label} ", "tab")]
+    return [Span(f" {key}", "key"), Span(f" {label} ")]

@@ -1,0 +1,25 @@
+"""A list of drawings to choose from."""
+
+from collections.abc import Iterable
+
+from textual.widgets import OptionList
+from textual.widgets.option_list import Option
+
+from tui.app.painting import Drawn
+from tui.workbench.lines import Drawing
+
+
+class Menu(OptionList):
+    def __init__(self, *, id: str | None = None, focusable: bool = True) -> None:
+        super().__init__(id=id, compact=True)
+        self.can_focus = focusable
+
+    def fill(self, rows: Iterable[Drawing], highlighted: int | None = None) -> None:
+        """The highlight stays where it was, unless it is given a place."""
+        place = (self.highlighted or 0) if highlighted is None else highlighted
+        self.set_options([Option(Drawn(row)) for row in rows])
+        self.highlighted = min(place, self.option_count - 1) if self.option_count else None
+
+    def move(self, rows: int) -> None:
+        if self.option_count:
+            self.highlighted = min(max((self.highlighted or 0) + rows, 0), self.option_count - 1)

@@ -1,0 +1,65 @@
+"""The session's suggestions and history, in the shapes that prompt_toolkit asks for."""
+
+from collections.abc import Iterable
+
+from prompt_toolkit.auto_suggest import AutoSuggest, Suggestion
+from prompt_toolkit.buffer import Buffer
+from prompt_toolkit.completion import CompleteEvent, Completer, Completion
+from prompt_toolkit.document import Document
+from prompt_toolkit.history import History
+
+from tui.workbench.figures import percent
+from tui.workbench.keyboard import one_line
+from tui.workbench.lines import bar
+from tui.workbench.plain import plain
+from tui.workbench.session import Session
+from tui.workbench.suggestions import Offer
+
+_BAR_COLUMNS = 12
+
+
+class Suggester(Completer, AutoSuggest):
+    def __init__(self, session: Session) -> None:
+        self._session = session
+        self._latest: tuple[str, object, Offer] | None = None
+
+    def _offer(self, document: Document) -> Offer:
+        """The menu and the ghost text both ask about each keystroke."""
+        if not document.is_cursor_at_the_end:
+            return Offer()
+        asked = document.text, self._session.main.loaded
+        if self._latest is None or self._latest[:2] != asked:
+            self._latest = *asked, self._session.suggest(one_line(document.text))
+        return self._latest[2]
+
+    def get_completions(
+        self, document: Document, complete_event: CompleteEvent
+    ) -> Iterable[Completion]:
+        head = document.text[: document.text.rfind(" ") + 1]
+        for line, label, probability, remark in self._offer(document).suggestions:
+            start = len(head) if line.startswith(head) else 0
+            if probability is not None:
+                remark = f"{percent(probability):>6} {bar(probability, _BAR_COLUMNS).text}"
+            yield Completion(
+                plain(line[start:]), start - len(document.text), plain(label), plain(remark)
+            )
+
+    def get_suggestion(self, buffer: Buffer, document: Document) -> Suggestion | None:
+        return Suggestion(plain(self._offer(document).ghost))
+
+
+class SharedHistory(History):
+    """The same history as the app's."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+
+    def load_history_strings(self) -> Iterable[str]:
+        return map(plain, reversed(self._session.history.lines))
+
+    def store_string(self, string: str) -> None:
+        self._session.remember(string)
+
+    def append_string(self, string: str) -> None:
+        super().append_string(one_line(string))

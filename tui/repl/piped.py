@@ -1,0 +1,83 @@
+"""Plain lines in and out, for a pipe or for a terminal that can do no more."""
+
+import io
+import sys
+from collections.abc import Iterator
+
+from tui.cli import output
+from tui.workbench.events import Event, Failed, Reply, Request
+from tui.workbench.jobs import Job
+from tui.workbench.keyboard import LONGEST_LINE
+from tui.workbench.lines import text_of
+from tui.workbench.recipe import Recipe
+from tui.workbench.session import Session
+
+_COLUMNS = 80
+_UNWRAPPED = 1_000_000
+
+
+class PlainRepl:
+    """Results go to standard output, and notes and errors to standard error."""
+
+    def __init__(self, recipe: Recipe | None) -> None:
+        self.session = Session(self._handle, interactive=False)
+        self._recipe = recipe
+        self._failure: Exception | None = None
+        self._quitting = False
+
+    def serve(self) -> int:
+        at_terminal = sys.stdin is not None and sys.stdin.isatty()
+        self.session.start(self._recipe)
+        self._settle()
+        if at_terminal:
+            title = self.session.main.require().title
+            output.note(f"{title}. Enter finishes a line; /help lists commands; Ctrl+D leaves.")
+        lines = _lines("> " if at_terminal else "")
+        while not self._quitting:
+            try:
+                if (line := next(lines, None)) is None:
+                    break
+                self.session.run(line, Job())
+                self._settle()
+            except KeyboardInterrupt:
+                if not at_terminal:
+                    raise
+                self.session.cancel()
+                print(file=sys.stderr)
+                lines = _lines("> ")
+        return 1 if self.session.failures and not at_terminal else 0
+
+    def leave(self, code: int) -> None:
+        sys.exit(code)
+
+    def _settle(self) -> None:
+        self.session.wait()
+        if self._failure:
+            raise self._failure
+
+    def _handle(self, event: Event) -> None:
+        match event:
+            case Failed(error):
+                self._failure = error
+            case Request("quit"):
+                self._quitting = True
+            case Request("copy", text) | Reply("result", text=str(text)):
+                output.columns([text.split("\t")])
+            case Reply("result", draw):
+                output.text(text_of(line).rstrip() for line in draw(_COLUMNS))
+            case Reply("note" | "error", draw, text=text):
+                output.note(text or text_of(draw(_UNWRAPPED)[0]))
+
+
+def _lines(prompt: str) -> Iterator[str]:
+    """Of a line that is too long, only enough is kept for the session to refuse it."""
+    if isinstance(sys.stdin, io.TextIOWrapper) and sys.stdin.encoding != "utf-8-sig":
+        sys.stdin.reconfigure(encoding="utf-8-sig", errors="surrogateescape")
+    while sys.stdin is not None:
+        print(prompt, end="", file=sys.stderr, flush=True)
+        line = piece = sys.stdin.readline(LONGEST_LINE + 2)
+        if not line:
+            return
+        while len(piece) == LONGEST_LINE + 2 and not piece.endswith("\n"):
+            piece = sys.stdin.readline(LONGEST_LINE + 2)
+        yield line.rstrip("\r\n")

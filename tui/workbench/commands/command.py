@@ -1,0 +1,64 @@
+"""What a command is, and what it is given when it runs."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from lm import OptionError
+from tui.workbench.jobs import Job
+from tui.workbench.revising import parsed
+from tui.workbench.written import Written
+
+if TYPE_CHECKING:
+    from lm import Model
+    from tui.workbench.session import Session
+
+
+@dataclass(frozen=True)
+class Call:
+    session: "Session"
+    name: str
+    text: str  # what follows the name
+    progress: Job
+
+    @property
+    def model(self) -> "Model":
+        return self.session.main.require().model
+
+    def count(self, default: int, most: int) -> int:
+        count = parsed(f"/{self.name}", self.text, int) if self.text else default
+        if not 1 <= count <= most:
+            raise OptionError(f"/{self.name} takes a number from 1 to {most}")
+        return count
+
+    def line(self) -> Written:
+        """The generated line with the number given, or else the last."""
+        return self.session.author.line(
+            parsed(f"/{self.name}", self.text, int) if self.text else None
+        )
+
+
+# From the argument so far to whole arguments, each with a remark.
+Choices = Callable[["Session", str], Iterable[tuple[str, str]]]
+
+
+@dataclass(frozen=True)
+class Command:
+    name: str
+    arguments: str  # as help shows them; optional ones are in brackets
+    summary: str
+    run: Callable[[Call], None]
+    choices: Choices | None = None
+    urgent: bool = False  # it does not wait for the lines before it
+
+    @property
+    def usage(self) -> str:
+        return f"/{self.name} {self.arguments}".rstrip()
+
+    @property
+    def needs_argument(self) -> bool:
+        return self.arguments[:1] not in ("", "[")
+
+
+def among(*values: str) -> Choices:
+    return lambda session, typed: ((value, "") for value in values)

@@ -1,0 +1,26 @@
+"""Mends what arrives from a keyboard, a paste or a pipe."""
+
+import re
+import unicodedata
+
+from tui.workbench.plain import plain
+
+LONGEST_LINE = 10_000  # characters
+
+# Half of a surrogate pair, sent as three bytes of its own and decoded with `surrogateescape`.
+_ESCAPED_HALF = re.compile("\udced[\udca0-\udcbf][\udc80-\udcbf]")
+
+
+def _half(found: re.Match[str]) -> str:
+    return found[0].encode(errors="surrogateescape").decode(errors="surrogatepass")
+
+
+def whole_characters(text: str) -> str:
+    """Joins an emoji that came as two surrogates. Bytes that were not UTF-8 become U+FFFD."""
+    halves = _ESCAPED_HALF.sub(_half, text)
+    return halves.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+
+
+def one_line(text: str) -> str:
+    """Composed, and safe to show. The line breaks of a paste become spaces."""
+    return plain(unicodedata.normalize("NFC", re.sub(r"[\r\n]+", " ", whole_characters(text))))

@@ -1,0 +1,34 @@
+"""A corpus before it is trained on: what the catalog says of it, and how it will be read."""
+
+from corpora import Entry, Preview
+from tui.workbench.figures import number
+from tui.workbench.lines import Drawing, Span, muted, paragraph, stacked
+
+SENTENCES = 8
+_LONGEST_SENTENCE = 300
+
+
+def of_entry(entry: Entry) -> Drawing:
+    state = "" if entry.ready or entry.own else "downloaded when chosen"
+    facts = [entry.language, entry.size, entry.source, entry.licence, state]
+    return stacked(
+        [
+            paragraph(Span(entry.name, "heading"), muted(" · "), Span(entry.description)),
+            paragraph(muted(" · ".join(filter(None, facts)))),
+        ]
+    )
+
+
+def of_sentences(preview: Preview) -> Drawing:
+    facts = [f"{aspect}: {value}" for aspect, value in preview.detected.items()]
+    facts += [f"{number(preview.files)} files"] * (preview.files > 1)
+    parts = [paragraph(Span(preview.name, "heading"), muted(" · ".join(["", *facts])))]
+    if preview.dropped:
+        where = "" if preview.complete else " of the start"
+        counts = ", ".join(f"{one.reason} ({number(one.count)})" for one in preview.dropped)
+        parts.append(paragraph(Span(f"Left out{where}: {counts}", "warn")))
+    for sentence, labels in zip(preview.sentences, preview.labels, strict=True):
+        text = sentence[:_LONGEST_SENTENCE] + "…" * (len(sentence) > _LONGEST_SENTENCE)
+        names = ", ".join(filter(None, labels.values()))
+        parts.append(paragraph(Span(text), muted(names and f" ← {names}"), margin=[muted("• ")]))
+    return stacked(parts if preview.sentences else [*parts, paragraph(muted("It has no text."))])

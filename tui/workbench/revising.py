@@ -1,0 +1,117 @@
+"""Recipes from what a person types: sources, and options spelled as at the command line."""
+
+import os
+import shlex
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+from corpora.options import SPLITS
+from lm import OptionError, Options
+from lm.options import SMOOTHINGS, TOKENIZERS, OptionValues, check_choice
+from tui.workbench import paths
+from tui.workbench.recipe import Recipe, flag_of, saved_model_path
+
+Value = TypeVar("Value")
+
+OFF = "off"
+
+
+def _listed(kind: Callable[[str], Value]) -> Callable[[str], tuple[Value, ...]]:
+    return lambda text: tuple(map(kind, text.split(",")))
+
+
+_READING = {"tokenizer": "auto", "split": "auto"} | dict.fromkeys(("column", "encoding", "mix_on"))
+_PARSERS: dict[str, Callable[[str], Any]] = {
+    "order": int,
+    "smoothing": str,
+    "label": str,
+    "weights": _listed(float),
+    "k": float,
+    "prune": _listed(int),
+    "min_count": int,
+    "max_vocabulary": int,
+    "drop_shorter_than": int,
+    **dict.fromkeys(_READING, str),
+}
+OPTIONS = {flag_of(name).removeprefix("--"): name for name in _PARSERS}
+CHOICES = {"smoothing": SMOOTHINGS, "tokenizer": TOKENIZERS, "split": SPLITS}
+
+
+def parsed(name: str, text: str, kind: Callable[[str], Value]) -> Value:
+    try:
+        return kind(text)
+    except ValueError:
+        wanted = "a whole number" if kind is int else "a number" if kind is float else "numbers"
+        raise OptionError(f"{name} takes {wanted}, not {text!r}") from None
+
+
+def with_options(recipe: Recipe, typed: Mapping[str, str]) -> Recipe:
+    """`off` takes an option away, as does a change that leaves it without meaning."""
+    changes: dict[str, Any] = {}
+    for flag, text in typed.items():
+        check_choice("option", flag, list(OPTIONS))
+        if text != OFF and flag in CHOICES:
+            check_choice(flag, text, CHOICES[flag])
+        name = OPTIONS[flag]
+        changes[name] = None if text == OFF else parsed(flag, text, _PARSERS[name])
+    reading = {
+        name: changes.pop(name) or unset for name, unset in _READING.items() if name in changes
+    }
+    for name, smoothing in (("weights", "interpolated"), ("k", "add-k")):
+        if changes.get(name) is not None:
+            changes.setdefault("smoothing", smoothing)
+    options: dict[str, Any] = dict(recipe.options)
+    if changes.keys() & {"order", "smoothing"}:
+        options["weights"] = None
+    if changes.get("smoothing", "add-k") != "add-k":
+        options["k"] = None
+    if "order" in changes and options.get("prune"):
+        options["prune"] = options["prune"][: changes["order"] or Options.order]
+    kept = {name: value for name, value in (options | changes).items() if value is not None}
+    if not any(map(saved_model_path, recipe.sources)):  # which would bring defaults of their own
+        Options(**kept)
+    return replace(recipe, options=cast(OptionValues, kept), **cast(dict[str, Any], reading))
+
+
+def with_sources(recipe: Recipe, sources: list[str]) -> Recipe:
+    """The order and the smoothing carry over to another corpus. A saved model has its own."""
+    if "-" in sources:
+        raise OptionError("standard input is the keyboard here, so it cannot be a source too")
+    carried = () if any(map(saved_model_path, sources)) else ("order", "smoothing")
+    options = {name: value for name, value in recipe.options.items() if name in carried}
+    return Recipe(tuple(sources), options=cast(OptionValues, options))
+
+
+def split_arguments(text: str) -> tuple[list[str], dict[str, str]]:
+    """The plain words, and the `--name value` pairs. One existing path needs no quotes."""
+    if paths.exists(text):
+        return [text], {}
+    try:
+        words = iter(shlex.split(text, posix=os.name == "posix"))
+    except ValueError:
+        raise OptionError(f"found no file {text!r}, or a quotation mark is not closed") from None
+    names, options = [], {}
+    for word in words:
+        flag, equals, value = word.removeprefix("--").partition("=")
+        if not word.startswith("--"):
+            names.append(word)
+        elif not (value := value if equals else next(words, "")):
+            raise OptionError(f"--{flag} needs a value")
+        else:
+            options[flag] = value
+    return names, options
+
+
+def revised(recipe: Recipe, text: str) -> Recipe:
+    """From such text as `romeo --order 2`, or just `--order 2`."""
+    sources, options = split_arguments(text)
+    return with_options(with_sources(recipe, sources) if sources else recipe, options)
+
+
+def path_of(text: str) -> Path:
+    words, options = split_arguments(text) if text[:1] in "'\"" else ([text], {})
+    if options or len(words) != 1:
+        raise OptionError("give one file")
+    return paths.expanded(words[0])

@@ -1,0 +1,40 @@
+"""One line that says which model is in use, or how far the work on the next one is."""
+
+from typing import TYPE_CHECKING
+
+from tui.workbench.figures import percent
+from tui.workbench.lines import Line, Span, bar, fit, muted, spread, width_of
+
+if TYPE_CHECKING:
+    from tui.workbench.session import Session
+
+_BAR_COLUMNS = 12
+
+
+def status_line(
+    session: "Session", columns: int, cancel_key: str, *, with_figures: bool = False
+) -> Line:
+    loaded, rival, status = session.main.loaded, session.rival.loaded, session.status
+    if status is not None:
+        coming = session.main.coming or session.rival.coming
+        doing = [Span(status.stage, "warn"), Span(f" · {coming.name}" if coming else "")]
+        extent: Line = []
+        if status.share is not None:
+            done = bar(status.share, _BAR_COLUMNS if columns >= 60 else 0).text.rstrip()
+            rest = "─" * (_BAR_COLUMNS - len(done)) if columns >= 60 else ""
+            extent = [Span(done, "warn"), muted(rest), Span(percent(status.share, 0).rjust(5))]
+        leave = [Span(f"  {cancel_key}", "key"), muted(" cancels")] if columns >= 45 else []
+        return spread(doing, [*extent, *leave], columns)
+    if loaded is None:
+        return fit([muted("no model")], columns)
+    name, *details = loaded.facts
+    if with_figures:
+        wanted = ("held-out perplexity", "vocabulary", "tokens")
+        values = {figure.name: figure.value for figure in loaded.survey.figures()}
+        details += [f"{figure} {values[figure]}" for figure in wanted]
+    against = [Span("  vs  ", "key"), Span(rival.title)] if rival else []
+    line = [Span(name, "figure")]
+    for detail in details:
+        if width_of([*line, muted(f" · {detail}")]) <= columns:
+            line.append(muted(f" · {detail}"))
+    return fit([*line, *against], columns)

@@ -1,0 +1,44 @@
+"""What to offer for the line being typed: the model's words, or commands and their arguments."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from tui.workbench.figures import percent, width
+from tui.workbench.lines import Drawing, Line, Span, bar, fit, muted
+
+SHOWN = 5
+
+
+class Suggestion(NamedTuple):
+    line: str  # the whole line once it is taken
+    label: str
+    probability: float | None = None
+    remark: str = ""
+
+
+class Offer(NamedTuple):
+    suggestions: Sequence[Suggestion] = ()
+    ghost: str = ""  # to show after the cursor
+    rivals: Sequence[Suggestion] | None = None  # the other model's, while two are compared
+
+
+def listing(suggestions: Sequence[Suggestion], chosen: int | None = None) -> Drawing:
+    """A row each, with a bar for its probability, or else with its remark."""
+    longest = max((width(one.label) for one in suggestions), default=0)
+
+    def draw(columns: int) -> list[Line]:
+        lines = []
+        for index, (_, label, probability, remark) in enumerate(suggestions):
+            marked = index == chosen
+            line = [Span("▸ " if marked else "  ", "key"), Span(label, "chosen" * marked)]
+            if probability is None:
+                names = min(longest + 4, columns)
+                lines.append(fit([*fit(line, names), muted(remark)] if remark else line, columns))
+                continue
+            room = min(columns, 64) - 7
+            names = min(max(longest + 3, room // 3), room - 3)
+            length = bar(probability, room - names, "bar" if marked or chosen is None else "thin")
+            lines.append([*fit(line, names), length, muted(percent(probability).rjust(7))])
+        return lines
+
+    return draw
