@@ -8,12 +8,18 @@ from contextlib import nullcontext
 from itertools import chain, islice
 from typing import TypeVar
 
+import numpy as np
+
 Shard = TypeVar("Shard")
 Result = TypeVar("Result")
 
 _CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 THREADS = min(_CORES, 8)  # beyond this they only queue for the GIL
 _SHARDS_IN_FLIGHT_ON_A_CLUSTER = 64
+
+# glibc returns freed memory to the system, to be faulted in again by the next shard, until it has
+# once freed a block larger than the shards' arrays. This block is never touched.
+np.empty(31 << 20, np.uint8)
 
 
 def map_shards(

@@ -73,12 +73,12 @@ def _cluster(word_counts: Ints, lefts: Ints, rights: Ints, weights: Floats) -> I
     ranks = np.empty(len(by_count), np.intp)
     ranks[by_count] = np.arange(len(by_count))
     lefts, rights = ranks[lefts], ranks[rights]
-    classes = np.minimum(np.arange(len(ranks)), CLASSES - 1)  # by rank, as all below
+    classes: Ints = np.minimum(np.arange(len(ranks)), CLASSES - 1)  # by rank, as all below
     markers = ranks[[START, END]]
     for rounds_left in reversed(range(_ROUNDS)):
         left_classes, right_classes = classes[lefts], classes[rights]
-        joint = np.bincount(left_classes * CLASSES + right_classes, weights, CLASSES**2)
-        joint = joint.reshape(CLASSES, CLASSES) + _PSEUDOCOUNT
+        pairs = np.bincount(left_classes * CLASSES + right_classes, weights, CLASSES**2)
+        joint = pairs.reshape(CLASSES, CLASSES) + _PSEUDOCOUNT
         sides = (
             (lefts, right_classes, np.log(joint / joint.sum(axis=1, keepdims=True)).T),
             (rights, left_classes, np.log(joint / joint.sum(axis=0))),

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 import numpy as np
 
@@ -91,6 +92,7 @@ def may_close_a_sentence(chunk: str) -> bool:
     return chunk.rstrip("\"'”’)")[-1:] in ".?!:" and chunk[:-1].lower() not in ABBREVIATIONS
 
 
+@lru_cache(1 << 14)
 def capitalise(word: str) -> str:
     """As at the start of a sentence: `'tis` becomes `'Tis`, and `iPhone` stays."""
     if not word.islower():

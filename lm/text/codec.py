@@ -70,8 +70,8 @@ class Codec:
         if self.tokenizer.verbatim:
             text = " ".join(tokens.tolist())
         else:
-            for place in self._opening_words(ids, opens_sentence).tolist():
-                tokens[place] = capitalise(tokens[place])
+            places = self._opening_words(ids, opens_sentence)
+            tokens[places] = list(map(capitalise, tokens[places].tolist()))
             text = join_tokens(" ".join(tokens.tolist()))
         return [line.strip(" ") for line in text.split("\n")[:-1]]
 

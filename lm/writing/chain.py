@@ -143,9 +143,10 @@ class Chain:
         targets = lows + widths * random.uniform(0, _JUST_UNDER_ONE, len(states))
         if len(targets) < 500:
             return self._running[1:].searchsorted(targets, "right")
-        # Searching in order is several times as fast, because it finds its path in the cache.
-        order = targets.argsort()
-        choices = np.empty(len(targets), np.intp)
+        # Many states have one choice. Searching the rest in order keeps the path in the cache.
+        choices = self._bounds[states]
+        undecided = (self._bounds[1:][states] - choices > 1).nonzero()[0]
+        order = undecided[sort_with_order(states[undecided])[1]]
         choices[order] = self._running[1:].searchsorted(targets.take(order), "right")
         return choices
 

@@ -76,8 +76,10 @@ class Editor:
         if length.most is not None:
             wrong |= (words > length.most) | ~drafts.finished
         penalties = WRONG_LENGTH * wrong + _NEVER_ENDED * ~drafts.finished
+        if not check_copies:  # then the sample is the model's own, long sentences and all
+            return penalties, None
         penalties += _RAMBLES * (drawn > length.comfortable) * (2 - 1 / np.maximum(drawn, 1))
-        provenance = self._provenance() if check_copies else None
+        provenance = self._provenance()
         if provenance is None:
             return penalties, None
         shares = provenance.copied_shares(drafts.whole())

@@ -69,7 +69,7 @@ class Provenance:
             [
                 np.arange(len(tokens) + 1),
                 bounds_of(is_word),
-                bounds_of(self._codec.begins_word.take(tokens)),
+                bounds_of(is_word & ~self._codec.joins_left.take(tokens)),
             ]
         )
         # A run is credited with the punctuation on both sides of it.

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import lru_cache, partial
-from itertools import islice
+from itertools import compress, islice
 
 import numpy as np
 
@@ -117,21 +117,17 @@ class Writer:
                 break
             progress("Writing", len(good), count)
             drafts_a_good_one = (drawn + 1) / (len(good) + 1) if drawn else 1 if allow_copies else 3
-            size = min(int(1.15 * missing * drafts_a_good_one) + 10, _MOST_DRAFTS_AT_ONCE)
+            size = min(int(1.05 * missing * drafts_a_good_one) + 10, _MOST_DRAFTS_AT_ONCE)
             batch = drafter(size, self.editor.most_tokens(length), random)
             drawn += size
             penalties, copied = self.editor.judge(batch, length, not allow_copies)
             # Flawed drafts are worth finishing only while they may turn out to be needed.
             wanted = int(np.count_nonzero(penalties == 0)) if drawn == size else 0
             sentences, penalties = self._best(batch, penalties, copied, wanted or missing + 10)
-            for sentence, penalty in zip(sentences, penalties.tolist(), strict=True):
-                if not allow_copies:
-                    penalty += REPEATS * (sentence.text in seen)
-                    seen.add(sentence.text)
-                if penalty:
-                    flawed.append((penalty, sentence))
-                else:
-                    good.append(sentence)
+            if not allow_copies:
+                penalties += REPEATS * _already_seen(sentences, seen)
+            good += compress(sentences, (penalties == 0).tolist())
+            flawed += ((penalties[row], sentences[row]) for row in penalties.nonzero()[0].tolist())
             del good[count:]
             flawed = sorted(flawed, key=lambda pair: pair[0])[: count - len(good)]
         return _enough([*good, *(sentence for _, sentence in flawed)], count, length)
@@ -155,6 +151,15 @@ class Writer:
         texts, mended = self.editor.finish(batch, chosen)
         marks = [None] * len(texts) if copied is None else copied[chosen].tolist()
         return list(map(Sentence, texts, marks)), penalties[chosen] + mended
+
+
+def _already_seen(sentences: list[Sentence], seen: set[str]) -> Mask:
+    """Also adds them."""
+    repeats = np.zeros(len(sentences), np.bool_)
+    for row, (text, _) in enumerate(sentences):
+        repeats[row] = text in seen
+        seen.add(text)
+    return repeats
 
 
 def _paragraph(sentences: list[Sentence]) -> Sentence:

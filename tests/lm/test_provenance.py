@@ -1,0 +1,75 @@
+import random
+
+import pytest
+
+import lm
+from tests.lm.oracle import random_corpus
+
+
+def test_find_shows_the_context_and_the_labels(bard):
+    found = bard.find("WHEREFORE art thou, romeo")
+    assert found.count == 1
+    place = found.occurrences[0]
+    assert (place.match, place.after) == ("Wherefore art thou Romeo", "?")
+    assert place.before.startswith("O Romeo")
+    assert place.labels == {"speaker": "Juliet", "play": "Romeo and Juliet"}
+    assert bard.find("wherefore art zebra").count == 0
+
+
+def test_find_counts_as_a_scan_does():
+    lines = random_corpus(1, 300)
+    model = lm.train(lines)
+    chance = random.Random(1)
+    for _ in range(100):
+        phrase = [f"w{chance.choice([0, 0, 1, 2, 13])}" for _ in range(chance.randint(1, 5))]
+        expected = sum(
+            line.split()[start : start + len(phrase)] == phrase
+            for line in lines
+            for start in range(len(line.split()))
+        )
+        assert model.find(" ".join(phrase), 0).count == expected
+
+
+def test_explain_cuts_a_sentence_into_the_longest_runs():
+    model = lm.train(["The red fox runs home.", "A hen runs home, then sleeps."])
+    runs = model.explain('The red fox runs home, "then sleeps" zebra.')
+    assert [(run.text, run.origin and run.origin.sentence) for run in runs] == [
+        ("The red fox runs home, ", 1),
+        ('"then sleeps" ', 2),
+        ("zebra.", None),
+    ]
+
+
+@pytest.mark.parametrize("name", ["bard", "reviews"])
+def test_every_run_of_a_generated_sentence_has_an_origin(request, name):
+    model = request.getfixturevalue(name)
+    for text, _ in model.generate(30, seed=1):
+        runs = model.explain(text)
+        assert "".join(run.text for run in runs) == text
+        assert all(run.origin for run in runs)
+        assert len(runs) > 1
+
+
+def test_the_corpus_keeps_words_that_the_model_dropped():
+    model = lm.train(["red fox runs", "red hen runs"], min_count=2)
+    assert model.find("hen").occurrences[0].before == "Red "
+
+
+@pytest.mark.parametrize(
+    ("name", "message", "word"),
+    [
+        ("bard", "Where did you leave the dagger?", "dagger"),
+        ("reviews", "그 결말은 어땠어요?", "결말"),
+    ],
+)
+def test_chat_answers_about_the_telling_word_and_never_repeats(request, name, message, word):
+    chat = request.getfixturevalue(name).chat(seed=1)
+    replies = [chat.reply(message).text for _ in range(12)]
+    assert len(set(replies)) == 12
+    assert sum(word in reply.lower() for reply in replies) >= 10
+
+
+def test_chat_never_echoes_and_always_answers(foxes):
+    chat = foxes.chat(seed=1)
+    assert {chat.reply("Red hen runs!").text for _ in range(3)} == {"Red fox runs"}
+    assert all(chat.reply(message).text.startswith("Red") for message in ("zebra", "", "\x1b[2J"))
