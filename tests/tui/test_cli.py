@@ -1,0 +1,211 @@
+import math
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from tests.tui.command_line import process, quoth
+
+
+@pytest.fixture(autouse=True)
+def files(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("foxes.txt").write_text("red fox runs\nred hen runs")
+    Path("probe.txt").write_text("red fox runs\n\nred zebra runs\n")
+    Path("mail.txt").write_text("send the invoice\n")
+
+
+def test_stats_and_the_one_note():
+    result = quoth("stats foxes.txt --json")
+    wanted = {"sentences": 2, "tokens": 6, "vocabulary": 4, "ngrams": [7, 6, 6]}
+    assert wanted.items() <= result.records[0].items()
+    assert result.err.count("\n") == result.err.count("default discounts") == 1
+
+
+def test_generate():
+    lines = quoth("generate foxes.txt -n 3 --prefix 'Blue fox' --seed 1 --json").records
+    assert lines == [{"text": "Blue fox runs", "copied": False}] * 3
+    plain = quoth("generate foxes.txt --about hen")
+    assert plain.out == "Red hen runs\n"
+    assert "1 of 1 copied" in plain.err
+    runs = quoth("generate foxes.txt --about hen --explain --json").records[0]["runs"]
+    assert runs[0]["origin"]["sentence"] == 2
+
+
+def test_complete_and_prob():
+    found = quoth("complete foxes.txt 'red ' -k 2 --json").records
+    assert [one["text"] for one in found] == ["red fox", "red hen"]
+    assert found[0]["probability"] == pytest.approx(5 / 12)
+    assert quoth("prob foxes.txt red --given '' --json").records == [
+        {"probability": pytest.approx(7 / 12)}
+    ]
+    assert quoth("prob foxes.txt fox --given red --order 2 --add-k 2").out == "0.214286\n"  # 3/14
+
+
+def test_score_gives_one_result_for_each_line():
+    scores = quoth("score foxes.txt probe.txt --json --base 2 --tokens").records
+    assert [(one["tokens"], one["oov"]) for one in scores] == [(4, 0), (1, 0), (4, 1)]
+    assert scores[0]["log10"] == pytest.approx(-0.805929, abs=1e-6)
+    assert scores[0]["log2"] == pytest.approx(-0.805929 * math.log2(10))
+    assert [token["oov"] for token in scores[2]["by_token"]] == [False, True, False, False]
+    assert quoth("score foxes.txt probe.txt").out.startswith(
+        "-0.805929\t1.59\t4\t0\tred fox runs\n"
+    )
+    ranked = quoth("score foxes.txt probe.txt --rank --json").records
+    assert [one["text"] for one in ranked] == ["red fox runs", "", "red zebra runs"]
+
+
+def test_a_zero_probability_is_null_in_json_and_infinite_in_text():
+    assert quoth("score foxes.txt probe.txt --smoothing mle --json").records[2]["log10"] is None
+    found = quoth("eval foxes.txt probe.txt --smoothing mle --json").records[0]
+    assert (found["perplexity"], found["zero_sentences"]) == (None, 1)
+    assert "infinite (1 sentence at 0)" in quoth("eval foxes.txt probe.txt --smoothing mle").out
+
+
+def test_eval_reads_blank_lines_as_kenlm_does_only_when_asked():
+    assert quoth("eval foxes.txt probe.txt --json").records[0]["tokens"] == 8
+    found = quoth("eval foxes.txt probe.txt --tokenizer whitespace --split lines --json").records[0]
+    assert (found["tokens"], found["oov_rate"]) == (9, pytest.approx(1 / 9))
+    assert found["perplexity_known"] < found["perplexity"]
+
+
+def test_compare_puts_the_unknown_rate_beside_each_perplexity():
+    rows = quoth("compare romeo --orders 1,2 --smoothings add-k,stupid-backoff --json").records
+    assert [(row["order"], row["perplexity"] is None) for row in rows] == [
+        (1, False),
+        (1, True),
+        (2, False),
+        (2, True),
+    ]
+    assert all(row["oov_rate"] > 0 and row["tokens"] > 1000 for row in rows)
+
+
+def test_ngrams_find_and_tokenize():
+    assert quoth("ngrams foxes.txt -n 2 --top 1").out == "2\t-0.234083\t<s> red\n"
+    assert len(quoth("ngrams foxes.txt -n 4 --json").records) == 4
+    assert quoth("find foxes.txt HEN").out == "Red [hen] runs  (sentence 2)\n"
+    Path("korean.txt").write_text("영화가 좋았다\n", encoding="utf-8")
+    assert quoth("tokenize korean.txt korean.txt").out == "영화 ‿가 좋았다\n"
+    assert quoth("tokenize korean.txt korean.txt --tags").out.startswith("영화/Noun ‿가/Josa")
+
+
+@pytest.mark.parametrize("name", ["m.quoth", "m.arpa", "m.arpa.gz"])
+def test_a_saved_model_is_a_source(name):
+    assert quoth(f"train foxes.txt -o {name}").code == 0
+    assert quoth(f"score {name} probe.txt").out == quoth("score foxes.txt probe.txt").out
+    assert quoth(f"generate {name} --json").records[0]["copied"] is None
+
+
+def test_sources_are_joined_added_and_mixed():
+    quoth("train foxes.txt --order 2 --smoothing witten-bell -o old.quoth")
+    quoth("train old.quoth mail.txt -o added.quoth")
+    quoth("train foxes.txt mail.txt --order 2 --smoothing witten-bell -o all.quoth")
+    assert Path("added.quoth").read_bytes() == Path("all.quoth").read_bytes()
+    mixed = "prob foxes.txt send --given '' --with mail.txt --smoothing mle"
+    assert quoth(f"{mixed} --mix 0.7,0.3").out == "0.3\n"
+    assert float(quoth(f"{mixed} --mix-on mail.txt").out) > 0.99
+
+
+def test_remembered_corpora():
+    quoth("corpora add foxes.txt --name den")
+    entries = {entry["name"]: entry for entry in quoth("corpora --json").records}
+    assert (entries["den"]["ready"], entries["nsmc"]["ready"]) == (True, False)
+    assert quoth("stats den --json").records[0]["sentences"] == 2
+    assert "red hen runs" in quoth("corpora preview den").out
+    quoth("corpora remove den")
+    quoth("stats den").assert_fails(1, "den")
+    assert Path("foxes.txt").exists()
+
+
+@pytest.mark.parametrize(
+    ("line", "code", "message"),
+    [
+        ("generate shakespear", 1, "shakespeare"),
+        ("generate empty.txt", 1, "no "),
+        ("generate broken.quoth", 1, "damaged"),
+        ("generate broken.arpa", 1, "line 1"),
+        ("generate nsmc", 1, "ratings_train.txt"),
+        ("generate romeo --label Juleit", 1, "Juliet"),
+        ("generate romeo --about zzyzx", 1, "does not know"),
+        ("score romeo missing.txt", 1, "missing.txt"),
+        ("train romeo -o nowhere/m.quoth", 1, "no folder"),
+        ("train foxes.txt -o foxes.txt", 1, "one of the inputs"),
+        ("train foxes.txt -o mail.txt", 1, "not a model"),
+        ("generate", 2, "SOURCE"),
+        ("genrate romeo", 2, "generate"),
+        ("corpora lsit", 2, "list"),
+        ("generate romeo --order 99", 2, "from 1 to 16"),
+        ("generate romeo -n 999999999999", 2, "1,000,000"),
+        ("complete romeo a -k 999999999999", 2, "100,000"),
+        ("stats romeo --weights 1,x", 2, "--weights"),
+        ("score - -", 2, "standard input"),
+    ],
+)
+def test_failures_are_one_line(line, code, message):
+    Path("empty.txt").write_text("\n")
+    Path("broken.quoth").write_text("junk")
+    Path("broken.arpa").write_text("junk")
+    result = quoth(line)
+    notes = [note for note in result.err.splitlines(True) if "left out" not in note]
+    result._replace(err="".join(notes)).assert_fails(code, message)
+    assert Path("mail.txt").read_text() == "send the invoice\n"
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "generate",
+        "generate --json",
+        "ngrams",
+        "ngrams --json",
+        "find {} red",
+        "score {} {}",
+        "stats {}x",
+    ],
+)
+def test_no_escape_sequence_reaches_the_terminal(line):
+    name = "\x1b[31m.txt"
+    Path(name).write_text("red \x1b]0;title\x07 \x9b2J \u202efox\n", encoding="utf-8")
+    line = line.format(name, name) if "{}" in line else f"{line} {name}"
+    result = quoth(f"{line} --tokenizer whitespace --split lines --encoding utf-8")
+    assert result.out + result.err
+    assert not set(result.out + result.err) & set("\x1b\x07\x9b\u202e")
+
+
+def test_pipes():
+    assert process("generate - --about hen", "red hen runs\n").out == "Red hen runs\n"
+    assert process("chat foxes.txt", "a hen?\na fox?\n").out == "Red hen runs\nRed fox runs\n"
+    closed = process("generate romeo -n 50000 --allow-copies | head -1")
+    assert (closed.code, closed.out.count("\n")) == (0, 1)
+    assert "Error" not in closed.err
+
+
+def test_korean_output_survives_an_ascii_locale():
+    Path("korean.txt").write_text("영화가 좋았다\n", encoding="utf-8")
+    ascii_only = {"LC_ALL": "C", "PYTHONIOENCODING": "ascii"}
+    result = process("generate korean.txt --tokenizer words --prefix 영화", env=ascii_only)
+    assert result.out.startswith("영화가 좋았다")
+
+
+def test_help_loads_nothing_heavy_and_english_needs_no_java():
+    script = (
+        "import sys; from tui.cli.main import run; run(sys.argv[2:]);"
+        "sys.exit(' '.join(set(sys.argv[1].split()) & set(sys.modules)) or 0)"
+    )
+    for unwanted, arguments in (
+        ("numpy pyarrow textual prompt_toolkit", ["--help"]),
+        ("lm.okt.client textual", ["generate", "foxes.txt"]),
+        ("pyarrow", ["generate", "foxes.txt"]),  # now that it is cached
+    ):
+        subprocess.run([sys.executable, "-c", script, unwanted, *arguments], check=True)
+
+
+def test_version_and_shell_completion():
+    assert quoth("--version").out.startswith("quoth 0.")
+    asking = {
+        "_QUOTH_COMPLETE": "bash_complete",
+        "COMP_WORDS": "quoth generate sh",
+        "COMP_CWORD": "2",
+    }
+    assert process("", env=asking).out == "plain,shakespeare\n"

@@ -1,0 +1,1 @@
+"""The `quoth` command. Modules here import heavy things late, so that --help is instant."""

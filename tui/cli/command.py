@@ -1,0 +1,50 @@
+"""Commands and groups whose --help ends in an example."""
+
+from collections.abc import Callable
+from typing import Any
+
+import click
+
+from tui.cli.parameters import SourceOption
+
+
+class Command(click.Command):
+    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for title, shared in (("Options", False), ("Source options", True)):
+            options = (p for p in self.get_params(ctx) if isinstance(p, SourceOption) == shared)
+            if rows := [row for option in options if (row := option.get_help_record(ctx))]:
+                with formatter.section(title):
+                    formatter.write_dl(rows)
+
+    def format_epilog(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        _write_examples(self, formatter)
+
+
+class Group(click.Group):
+    """Runs its first command where the arguments name none."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        own = (*self.commands, *(flag for option in self.get_params(ctx) for flag in option.opts))
+        if not ctx.resilient_parsing and not (args and args[0] in own):
+            self.check_unnamed(args[0] if args else "")
+            args = [next(iter(self.commands)), *args]
+        return super().parse_args(ctx, args)
+
+    def check_unnamed(self, first_argument: str) -> None:
+        if first_argument and not first_argument.startswith("-"):
+            raise click.NoSuchCommand(first_argument, possibilities=self.commands)
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(self.commands)
+
+    def format_epilog(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        _write_examples(self, formatter)
+
+
+def _write_examples(command: click.Command, formatter: click.HelpFormatter) -> None:
+    with formatter.section("Example"):
+        formatter.write("".join(f"  {line}\n" for line in (command.epilog or "").splitlines()))
+
+
+def command(name: str, *examples: str, **settings: Any) -> Callable[[Any], click.Command]:
+    return click.command(name, cls=Command, epilog="\n".join(examples), **settings)

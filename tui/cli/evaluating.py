@@ -1,0 +1,171 @@
+"""The commands that measure a model: eval and compare."""
+
+from dataclasses import asdict, replace
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from lm.options import SMOOTHINGS
+from tui.cli import output
+from tui.cli.command import command
+from tui.cli.parameters import (
+    CommaSeparated,
+    check_one_standard_input,
+    json_flag,
+    open_model,
+    takes_source,
+)
+from tui.workbench.figures import number, percent
+from tui.workbench.recipe import Recipe
+
+if TYPE_CHECKING:
+    from corpora import Corpus
+    from lm import Model
+    from lm.measures.evaluation import Evaluation
+
+_MAIN_FIGURES = ("perplexity", "perplexity_known", "oov_rate", "tokens", "zero_sentences")
+
+
+@command("eval", "quoth eval romeo", "quoth eval romeo --order 2 --training")
+@takes_source()
+@click.argument("file", required=False, type=click.Path(readable=False))
+@click.option("--training", is_flag=True, help="Evaluate on the training text itself.")
+@click.option("--keystrokes", is_flag=True, help="Report the keys that completion saves.")
+@click.option("--learn", is_flag=True, help="With --keystrokes: favour words already typed.")
+@click.option("--base", type=click.Choice(["2", "10"]), default="2", help="Of the cross-entropy.")
+@json_flag
+def evaluate(
+    recipe: Recipe,
+    file: str | None,
+    training: bool,
+    keystrokes: bool,
+    learn: bool,
+    base: str,
+    as_json: bool,
+) -> None:
+    """Measure a model on FILE, or else on held-out text.
+
+    Without FILE, the model is trained again on nine tenths of the corpus and measured on the rest.
+    """
+    if training and (file or keystrokes):
+        raise click.UsageError("--training takes neither a FILE nor --keystrokes")
+    if learn and not keystrokes:
+        raise click.UsageError("--learn is for --keystrokes")
+    check_one_standard_input(recipe, file)
+    model = open_model(recipe)
+    # The file is read as the model's own text would be, so `whitespace` stays as KenLM has it.
+    text = replace(recipe, tokenizer=model.tokenizer).corpus(file) if file else None
+    measured_on = file or ("training text" if training else "held-out text")
+    if keystrokes:
+        _print_keystrokes(model, text, learn, as_json)
+    elif training:
+        _print_evaluation(model.evaluate_training(), measured_on, base, as_json)
+    else:
+        found = model.evaluate(text, progress=output.progress)
+        _print_evaluation(found, measured_on, base, as_json)
+    for note in text.notes if text else ():
+        output.note(note)
+
+
+def _print_keystrokes(model: "Model", text: "Corpus | None", learn: bool, as_json: bool) -> None:
+    typed = model.keystrokes(text, learn=learn, progress=output.progress)
+    if as_json:
+        output.records([{"keystroke_savings": typed.savings, **asdict(typed)}])
+    else:
+        keys = f"{typed.keys:,} keys in place of {typed.characters:,}, for {typed.words:,} words"
+        output.lines([f"keystroke savings {percent(typed.savings)}: {keys}"])
+
+
+def _print_evaluation(found: "Evaluation", measured_on: str, base: str, as_json: bool) -> None:
+    top_1, top_5 = found.accuracy
+    entropy = found.cross_entropy(int(base))
+    if as_json:
+        others = {
+            "sentences": found.sentences,
+            "cross_entropy": entropy,
+            "bits_per_character": found.bits_per_character,
+            "matched": found.matched,
+            "top_1": top_1,
+            "top_5": top_5,
+        }
+        output.records([_main_figures(found) | others])
+        return
+    matched = (f"{order}-gram {percent(share)}" for order, share in enumerate(found.matched, 1))
+    rows = [
+        ["measured on", f"{measured_on}: {found.sentences:,} sentences, {found.tokens:,} tokens"],
+        ["perplexity", _perplexity(found)],
+        ["  without unknown words", number(found.perplexity_known, 3)],
+        ["unknown words", percent(found.oov_rate, 2)],
+        [f"cross-entropy, {'bits' if base == '2' else 'base 10'}", number(entropy, 3)],
+        ["bits a character", number(found.bits_per_character, 3)],
+        ["longest match", ", ".join(matched)],
+        ["next word guessed", f"top 1 {percent(top_1)}, top 5 {percent(top_5)}"],
+    ]
+    if found.weights:
+        rows.append(["weights", found.weights])
+    output.table(rows)
+
+
+def _main_figures(found: "Evaluation") -> dict[str, Any]:
+    return {name: getattr(found, name) for name in _MAIN_FIGURES}
+
+
+def _perplexity(found: "Evaluation") -> str:
+    if found.perplexity is None:
+        return "none: not a probability"
+    if found.zero_sentences:
+        count = found.zero_sentences
+        return f"infinite ({count:,} sentence{'s' * (count > 1)} at 0)"
+    return number(found.perplexity, 3)
+
+
+@command("compare", "quoth compare romeo --orders 1,2,3 --smoothings mle,add-k,kneser-ney")
+@takes_source()
+@click.option(
+    "--orders",
+    type=CommaSeparated(click.INT),
+    metavar="N,N",
+    help="Default: 1 to 4, or to --order.",
+)
+@click.option(
+    "--smoothings",
+    type=CommaSeparated(click.Choice(SMOOTHINGS)),
+    metavar="NAME,NAME",
+    help="Default: all, or --smoothing.",
+)
+@json_flag
+def compare(
+    recipe: Recipe,
+    orders: tuple[int, ...] | None,
+    smoothings: tuple[str, ...] | None,
+    as_json: bool,
+) -> None:
+    """Compare orders and smoothings, on training and on held-out text."""
+    asked = recipe.options
+    found = open_model(recipe).compare(
+        orders or range(1, asked.get("order", 4) + 1),
+        smoothings or ([asked["smoothing"]] if "smoothing" in asked else SMOOTHINGS),
+        progress=output.progress,
+    )
+    if as_json:
+        output.records(
+            {
+                "order": row.order,
+                "smoothing": row.smoothing,
+                "training_perplexity": row.training.perplexity,
+                **_main_figures(row.held_out),
+            }
+            for row in found
+        )
+        return
+    rows = [["order", "smoothing", "training", "held-out", "known words"]]
+    for row in found:
+        held_out = row.held_out
+        figures = [number(row.training.perplexity, 3), _perplexity(held_out)]
+        rows.append([str(row.order), row.smoothing, *figures, number(held_out.perplexity_known, 3)])
+    output.table(rows, align="><>>>")
+    unknown = percent(held_out.oov_rate, 2)
+    output.lines([f"\nPerplexities. Held out: {held_out.tokens:,} tokens, {unknown} unknown."])
+
+
+COMMANDS = [evaluate, compare]

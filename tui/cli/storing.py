@@ -1,0 +1,172 @@
+"""The commands that keep things: train, corpora and cache."""
+
+from contextlib import nullcontext
+from dataclasses import asdict
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+
+import click
+
+import corpora
+from tui.cli import output
+from tui.cli.command import Group, command
+from tui.cli.parameters import (
+    complete_source,
+    json_flag,
+    open_model,
+    reading_options,
+    takes_source,
+)
+from tui.workbench.figures import megabytes, number
+from tui.workbench.recipe import Recipe
+
+
+@command(
+    "train",
+    "quoth train romeo -o romeo.quoth",
+    "quoth train romeo --order 4 --prune 0,0,1 -o romeo.arpa.gz",
+)
+@takes_source(many=True)
+@click.option(
+    "-o",
+    "--output",
+    "target",
+    required=True,
+    metavar="FILE",
+    type=click.Path(path_type=Path, readable=False),
+    help="A .quoth file, or ARPA if it ends in .arpa or .arpa.gz.",
+)
+@click.option("--keep-text", is_flag=True, help="Store the text too: for find and the copy check.")
+@click.option("--scheduler", metavar="ADDRESS", help="Tokenize and count on this Dask cluster.")
+@json_flag
+def train(
+    recipe: Recipe, target: Path, keep_text: bool, scheduler: str | None, as_json: bool
+) -> None:
+    """Train one model on the SOURCEs, and save it.
+
+    A saved model among them adds its counts, as if its text had been given.
+    """
+    from tui.workbench.cluster import connected
+
+    recipe.check_output(target)
+    with connected(scheduler) if scheduler else nullcontext() as executor:
+        model = open_model(recipe, use_cache=False, executor=executor)
+    if keep_text:
+        model.build_index()
+    model.save(target, keep_text=keep_text, progress=output.progress)
+    found, size = model.stats(), target.stat().st_size
+    if as_json:
+        output.records([asdict(found) | {"file": str(target), "bytes": size}])
+    weights = f"; weights {model.describe_weights()}" if found.weights else ""
+    output.note(f"wrote {target}: {number(sum(found.ngrams))} n-grams, {megabytes(size)}{weights}")
+
+
+@command("list", "quoth corpora list")
+@json_flag
+def list_corpora(as_json: bool) -> None:
+    """List the catalog and your remembered files."""
+    entries = corpora.catalog()
+    if as_json:
+        output.records(map(asdict, entries))
+        return
+    for entry in entries:
+        state = "ready" if entry.ready else "missing" if entry.own else "not downloaded"
+        facts = ", ".join(filter(None, (entry.language, entry.size, entry.licence, state)))
+        output.text([f"{entry.name} ({facts})", f"  {entry.description}", f"  {entry.source}"])
+
+
+@command("add", "quoth corpora add my-notes.txt --name notes")
+@click.argument("path", type=click.Path(readable=False))
+@click.option("--name", metavar="NAME", help="Default: the file's name.")
+@reading_options
+def add_corpus(path: str, name: str | None, **reading: Any) -> None:
+    """Remember a file or folder under a name."""
+    given = {option: value for option, value in reading.items() if value is not None}
+    output.note(f"remembered as {corpora.add(path, name, **given).name}")
+
+
+@command("remove", "quoth corpora remove notes")
+@click.argument("name", shell_complete=complete_source)
+def remove_corpus(name: str) -> None:
+    """Forget a remembered name. The file stays."""
+    corpora.remove(name)
+    output.note(f"forgot {name}")
+
+
+@command("fetch", "quoth corpora fetch nsmc")
+@click.argument("name", shell_complete=complete_source)
+def fetch_corpus(name: str) -> None:
+    """Download a catalog entry now."""
+    corpora.fetch(name, output.progress)
+    output.note(f"{name} is ready")
+
+
+@command("preview", "quoth corpora preview romeo")
+@click.argument("source", shell_complete=complete_source)
+@click.option("-n", "count", type=click.IntRange(0, 10_000), default=10, help="Sentences to show.")
+@reading_options
+@json_flag
+def preview_corpus(source: str, count: int, as_json: bool, **reading: Any) -> None:
+    """Show how a source will be read, and what is dropped."""
+    given = {option: value for option, value in reading.items() if value is not None}
+    found = corpora.load(source, progress=output.progress, **given).preview(count)
+    if as_json:
+        output.records([asdict(found)])
+        return
+    output.table([["files", number(found.files)], *map(list, found.detected.items())])
+    output.lines(["", "First sentences"])
+    for sentence, labels in zip(found.sentences, found.labels, strict=True):
+        names = ", ".join(filter(None, labels.values()))
+        output.text([f"  {sentence}" + f"  ({names})" * bool(names)])
+    where = "" if found.complete else " from the part that was read"
+    output.lines(["", f"Dropped{where}" if found.dropped else f"Nothing was dropped{where}"])
+    for dropped in found.dropped:
+        output.text([f"  {dropped.reason}: {dropped.count:,}"])
+        output.text(f"    {example}" for example in dropped.examples)
+
+
+@command("list", "quoth cache list")
+@json_flag
+def list_cache(as_json: bool) -> None:
+    """List what is cached, the most recently used first."""
+    from tui.workbench import cache
+
+    items = cache.items()
+    if as_json:
+        output.records(asdict(item) | {"path": str(item.path)} for item in items)
+    else:
+        output.table(
+            (
+                [i.name, i.holds, megabytes(i.size), f"{datetime.fromtimestamp(i.last_used):%F %R}"]
+                for i in items
+            ),
+            align="<<>",
+        )
+    used = megabytes(sum(item.size for item in items))
+    output.note(f"{used} of {megabytes(cache.size_cap())} used in {cache.folder()}")
+
+
+@command("clear", "quoth cache clear")
+def clear_cache() -> None:
+    """Delete every cached model. Saved models and downloads stay."""
+    from tui.workbench import cache
+
+    output.note(f"freed {megabytes(sum(item.size for item in cache.clear()))}")
+
+
+COMMANDS = [
+    train,
+    Group(
+        "corpora",
+        [list_corpora, add_corpus, remove_corpus, fetch_corpus, preview_corpus],
+        help="List, remember, download and preview corpora.",
+        epilog="quoth corpora",
+    ),
+    Group(
+        "cache",
+        [list_cache, clear_cache],
+        help="List or clear the cache of trained models.",
+        epilog="quoth cache",
+    ),
+]

@@ -1,0 +1,173 @@
+"""From a recipe to a model: loaded from a file, found in the cache, or trained."""
+
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Executor
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from itertools import chain, groupby, islice
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import lm
+from corpora import Corpus
+from lm.options import OptionValues
+from lm.progress import Progress, silent
+from tui.workbench.cache import Shelf
+from tui.workbench.recipe import Recipe, saved_model_path
+
+if TYPE_CHECKING:
+    from lm import Model
+
+_BATCHES_IN_A_SAMPLE = 2
+_BYTES_WORTH_A_SAMPLE = 30_000_000  # or, in Korean, any text longer than the sample
+
+
+@dataclass(frozen=True)
+class Opened:
+    model: "Model"
+    notes: list[str]  # what the person should be told, a line each
+    is_sample: bool = False
+
+
+@dataclass
+class Opener:
+    """`progress` may raise to cancel. `for_writing` also builds and caches the index of the text,
+    which the copy check needs. `on_sample` is given a quick model of part of a slow corpus."""
+
+    progress: Progress = silent
+    for_writing: bool = False
+    on_sample: Callable[[Opened], None] | None = None
+    use_cache: bool = True
+    executor: Executor | None = None
+    _notes: list[str] = field(default_factory=list)
+
+    def open(self, recipe: Recipe) -> Opened:
+        self._notes = []
+        model = self._mixture(recipe) if recipe.is_mixture else self._whole(recipe)
+        return Opened(model, list(dict.fromkeys([*self._notes, *model.notes])))
+
+    def _mixture(self, recipe: Recipe) -> "Model":
+        if len(recipe.sources) < 2:
+            raise lm.OptionError("a mixture needs two sources or more: add one with --with")
+        models: list[Model] = []
+        for source in recipe.sources:
+            models.append(self._whole(_like(models, replace(recipe, sources=(source,)))))
+        sample = recipe.corpus(recipe.mix_on, self.progress) if recipe.mix_on else None
+        self.progress("Mixing", 0, None)
+        mixed = lm.mix(models, recipe.mix, sample=sample)
+        if sample is not None:
+            shares = zip(mixed.stats().weights, recipe.sources, strict=True)
+            self._notes.append("learned " + ", ".join(f"{w:.1%} {name}" for w, name in shares))
+        return mixed
+
+    def _whole(self, recipe: Recipe) -> "Model":
+        paths = {source: saved_model_path(source) for source in recipe.sources}
+        if not any(paths.values()):
+            return self._of_corpora(recipe)
+        saved = {source: self._load(path, recipe) for source, path in paths.items() if path}
+        first = next(iter(saved.values()))
+        if len(recipe.sources) == 1:
+            unchanged = recipe.options in ({}, {"order": first.order})
+            return first if unchanged else first.refit(progress=self.progress, **recipe.options)
+        counting = OptionValues(
+            order=recipe.options.get("order", first.order),
+            smoothing="mle",
+            drop_shorter_than=first.options.drop_shorter_than if first.options else 0,
+        )
+        models: list[Model] = []
+        for is_saved, sources in groupby(recipe.sources, saved.__contains__):
+            if is_saved:
+                models += [saved[source] for source in sources]
+            else:
+                part = replace(recipe, sources=tuple(sources), options=counting)
+                models.append(self._of_corpora(_like([first], part)))
+        return lm.combine(models, like=first, progress=self.progress, **recipe.options)
+
+    def _load(self, path: Path, recipe: Recipe) -> "Model":
+        return lm.load(path, tokenizer=recipe.tokenizer, progress=self.progress)
+
+    def _of_corpora(self, recipe: Recipe) -> "Model":
+        options = lm.Options(**recipe.options)
+        corpora = [recipe.corpus(source, self.progress) for source in recipe.sources]
+        if "-" in recipe.sources:  # what is piped in was not meant to be kept
+            return self._train(recipe, corpora, None)
+        fingerprints = [corpus.fingerprint() for corpus in corpora] if self.use_cache else []
+        shelf = Shelf(recipe.name, fingerprints, recipe.tokenizer)
+        memo = shelf.memo(str(corpus.paths[:1]) for corpus in corpora)
+        if not self.use_cache:
+            return self._train(recipe, corpora, memo)
+        model = shelf.get(options)
+        if model is not None and (model.is_indexed or not self.for_writing):
+            return model
+        with shelf.locked(self.progress):
+            if near := shelf.get(options) or shelf.nearest():
+                model = near.refit(progress=self.progress, **vars(options))
+            else:
+                self._offer_sample(recipe, corpora)
+                model = self._train(recipe, corpora, memo)
+                again = [recipe.corpus(source).fingerprint() for source in recipe.sources]
+                if again != fingerprints:  # edited while it was being read
+                    return model
+            if self.for_writing:
+                self.progress("Indexing", 0, None)
+                model.build_index()
+            self.progress("Caching", 0, None)
+            if note := shelf.put(model):
+                self._notes.append(note)
+        return model
+
+    def _train(self, recipe: Recipe, corpora: Sequence[Corpus], memo: Path | None) -> "Model":
+        model = lm.train(
+            _Joined(corpora),
+            tokenizer=recipe.tokenizer,
+            progress=self.progress,
+            executor=self.executor,
+            memo=memo,
+            **recipe.options,
+        )
+        self._notes += [note for corpus in corpora for note in corpus.notes]
+        return model
+
+    def _offer_sample(self, recipe: Recipe, corpora: Sequence[Corpus]) -> None:
+        """Korean is cut at spaces here, so the sample need not wait for Java."""
+        if self.on_sample is None:
+            return
+        size = sum(path.stat().st_size for corpus in corpora for path in corpus.paths)
+        opening = list(islice(_Joined(corpora).batches(), _BATCHES_IN_A_SAMPLE + 1))
+        if len(opening) <= _BATCHES_IN_A_SAMPLE:
+            return
+        tokenizer = recipe.tokenizer
+        if tokenizer == "auto":
+            tokenizer = lm.choose_tokenizer(opening[0]["text"][:200].to_pylist())
+        if tokenizer != "okt" and size < _BYTES_WORTH_A_SAMPLE:
+            return
+        with suppress(lm.LmError):  # say, a label that the sample lacks; the whole may have it
+            sample = lm.train(
+                _Joined(corpora, opening[:_BATCHES_IN_A_SAMPLE]),
+                tokenizer="words" if tokenizer == "okt" else tokenizer,
+                progress=self.progress,
+                **recipe.options,
+            )
+            note = f"a sample of {sample.stats().sentences:,} sentences, until the whole is ready"
+            self.on_sample(Opened(sample, [note], is_sample=True))
+
+
+def _like(models: "Sequence[Model]", recipe: Recipe) -> Recipe:
+    """Models can be joined only if they cut text alike, so `auto` follows the first."""
+    if recipe.tokenizer != "auto" or not models:
+        return recipe
+    return replace(recipe, tokenizer=models[0].tokenizer)
+
+
+@dataclass
+class _Joined:
+    """Several corpora as one, or just the batches that were already read from them."""
+
+    corpora: Sequence[Corpus]
+    only: list[Any] | None = None
+
+    def batches(self) -> Iterator[Any]:
+        return iter(self.only or chain.from_iterable(corpus.batches() for corpus in self.corpora))
+
+    def __iter__(self) -> Iterator[str]:
+        return (sentence for batch in self.batches() for sentence in batch["text"].to_pylist())
