@@ -1,5 +1,6 @@
 """Starts the app or the line REPL, and sees to it that the process ends when they do."""
 
+import gc
 import os
 import signal
 import sys
@@ -37,6 +38,7 @@ def run_app(recipe: Recipe | None) -> int:
     # Textual reads these as it is imported. Kitty's key protocol garbles what an IME commits.
     os.environ["TEXTUAL_DISABLE_KITTY_KEY"] = "1"
     os.environ.setdefault("TEXTUAL_ANIMATIONS", "none")
+    gc.disable()  # until the first frame: starting makes many objects, and no garbage
     from tui.app.app import QuothApp
 
     return _run(QuothApp(recipe))

@@ -1,6 +1,7 @@
 """The app: it owns the session, and passes the session's events on to the screens."""
 
 import asyncio
+import gc
 import os
 from contextlib import suppress
 from pathlib import Path
@@ -46,7 +47,9 @@ class QuothApp(App[None], inherit_bindings=False):
         others = sorted(name for name in self.available_themes if not name.startswith("ansi"))
         self.session.themes = () if self._colourless else list(dict.fromkeys([*own, *others]))
         self.apply_theme()
-        self.main = MainScreen(self.session)
+        self._styled_for = self.theme
+        self.stylesheet.set_variables(self.get_css_variables())
+        self.main = MainScreen(self.session, self.size)
 
     def get_default_screen(self) -> Screen[None]:
         return self.main
@@ -61,6 +64,12 @@ class QuothApp(App[None], inherit_bindings=False):
     def get_css_variables(self) -> dict[str, str]:
         variables = super().get_css_variables()
         return variables | themes.variables_for(self.current_theme, variables)
+
+    def refresh_css(self, animate: bool = True) -> None:
+        """Textual would parse and apply every style again as it starts, to the same effect."""
+        if self._styled_for != self.theme:
+            self._styled_for = self.theme
+            super().refresh_css(animate)
 
     def apply_theme(self) -> None:
         if self._colourless:
@@ -83,10 +92,12 @@ class QuothApp(App[None], inherit_bindings=False):
 
     def on_load(self) -> None:
         self._events_loop = asyncio.get_running_loop()
-        try:
-            self.session.start(self._recipe)
-        except Exception as error:
-            self._post(Failed(error))
+
+    def on_ready(self) -> None:
+        """The first frame is out, so loading a model no longer holds it up."""
+        gc.freeze()
+        gc.enable()
+        self.session.start(self._recipe)
 
     def _post(self, event: Event) -> None:
         with suppress(RuntimeError):  # a job that outlived the event loop

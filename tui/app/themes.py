@@ -17,7 +17,15 @@ DARK = Theme(
     background="#1c1c1c",
     surface="#262626",
     panel="#303030",
-    variables={"text-primary": "#87afff", "text-accent": "#ffaf5f", "text-secondary": "#af87d7"},
+    variables={
+        "text-primary": "#87afff",
+        "text-secondary": "#af87d7",
+        "text-accent": "#ffaf5f",
+        "primary-muted": "#005f87",
+        "success-muted": "#005f00",
+        "warning-muted": "#5f5f00",
+        "error-muted": "#870000",
+    },
 )
 LIGHT = Theme(
     "quoth-light",
@@ -32,7 +40,15 @@ LIGHT = Theme(
     surface="#eeeeee",
     panel="#e4e4e4",
     dark=False,
-    variables={"text-primary": "#005faf", "text-accent": "#af5f00", "text-secondary": "#875faf"},
+    variables={
+        "text-primary": "#005faf",
+        "text-secondary": "#875faf",
+        "text-accent": "#af5f00",
+        "primary-muted": "#afd7ff",
+        "success-muted": "#d7ffd7",
+        "warning-muted": "#ffffaf",
+        "error-muted": "#ffafaf",
+    },
 )
 # The terminal's own colours, on a dark or a light background. Dark blue is illegible on black.
 TERMINAL = Theme(
@@ -62,10 +78,11 @@ def colour_is_refused() -> bool:
 def variables_for(theme: Theme, known: dict[str, str]) -> dict[str, str]:
     """What the stylesheet needs beyond Textual's own. Sixteen colours have no shades to spare."""
     shades = ("success-muted", "panel", "warning-muted", "error-muted")
+    inks = ("ansi_green", "ansi_default", "ansi_yellow", "ansi_red")
     return {
+        **{f"ink-{n}": ink if theme.ansi else known["foreground"] for n, ink in enumerate(inks)},
         "frame": "ansi_default" if theme.ansi else f"{known['foreground']} 25%",
         "highlight": "ansi_default" if theme.ansi else known["primary-muted"],
-        "highlight-style": "reverse" if theme.ansi else "none",
         **{
             f"shade-{surprise}": "ansi_default" if theme.ansi else known[name]
             for surprise, name in enumerate(shades)

@@ -106,17 +106,23 @@ def bits(log10: float) -> float:
     return abs(log10) * math.log2(10)
 
 
-def surprise(scores: "Sequence[TokenScore]") -> Drawing:
+def surprise(text: str, scores: "Sequence[TokenScore]") -> Drawing:
     """Each token, shaded, over its surprise in bits. A question mark follows an unknown one's."""
+    words, place = [], 0
+    for score in scores:  # the model folds case, but the capitals are shown as typed
+        word = spelled([score.token])
+        rest = text[place:].lstrip()
+        words.append(rest[: len(word)] if rest[: len(word)].lower() == word else word)
+        place = len(text) - len(rest) + len(word)
 
     def draw(columns: int) -> list[Line]:
         lines: list[Line] = []
         used = columns
-        for score in scores:
+        for typed, score in zip(words, scores, strict=True):
             size = bits(score.log10)
             figure = (f"{size:.1f}" if size < math.inf else "∞") + "?" * score.oov
             role = f"surprise{sum(size >= step for step in _SURPRISING_BITS)}"
-            word = [Span(spelled([score.token]), role)]
+            word = [Span(typed, role)]
             cell = max(min(width_of(word), columns), len(figure))
             if used + cell > columns:
                 lines += [[], []]

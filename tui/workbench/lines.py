@@ -31,6 +31,8 @@ def width_of(line: Line) -> int:
 
 def _cut(text: str, columns: int) -> str:
     """The longest beginning that fits."""
+    if width(text) <= columns:
+        return text
     used = 0
     for index, character in enumerate(text):
         used += width(character)

@@ -68,12 +68,12 @@ def scored(loaded: Loaded, text: str) -> Drawing:
     """On a Korean model this may wait for Java."""
     (tokens,) = loaded.model.score_tokens([text])
     scores = loaded.model.score([text])
-    summary = [f"{number(charts.bits(scores.log10[0]), 1)} bits of surprise"]
+    summary = [f"{number(charts.bits(scores.log10[0]), 1)} bits"]
     if scores.perplexity is not None:
         summary.append(f"perplexity {number(scores.perplexity, 1)}")
     if scores.oov[0]:
-        summary.append(f"{scores.oov[0]} unknown (?)")
-    return stacked([charts.surprise(tokens), paragraph(Span(" · ".join(summary), "figure"))])
+        summary.append(f"{scores.oov[0]} unknown")
+    return stacked([charts.surprise(text, tokens), paragraph(Span(" · ".join(summary), "figure"))])
 
 
 def for_each(models: Sequence[Loaded], drawings: Sequence[Drawing]) -> Drawing:

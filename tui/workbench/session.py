@@ -54,7 +54,8 @@ class Session:
     def start(self, recipe: Recipe | None) -> None:
         """Opens what the command line named, or else what was open last time."""
         if recipe and "-" in recipe.sources:
-            raise lm.OptionError("standard input is the keyboard here: name a file as the SOURCE")
+            self.tell(Failed(lm.OptionError("standard input is the keyboard here: name a file")))
+            return
 
         def on_failure(error: Exception) -> None:
             if recipe is None and self.settings.recipe != Recipe():

@@ -32,9 +32,12 @@ def status_line(
         wanted = ("held-out perplexity", "vocabulary", "tokens")
         values = {figure.name: figure.value for figure in loaded.survey.figures()}
         details += [f"{figure} {values[figure]}" for figure in wanted]
-    against = [Span("  vs  ", "key"), Span(rival.title)] if rival else []
+    if rival is not None:
+        pairs = [pair for pair in zip(loaded.facts, rival.facts, strict=True) if len(set(pair)) > 1]
+        own, other = map(" · ".join, zip(*pairs or [(name, name)], strict=True))
+        return fit([Span(own, "figure"), Span(" vs ", "key"), Span(other, "figure")], columns)
     line = [Span(name, "figure")]
     for detail in details:
         if width_of([*line, muted(f" · {detail}")]) <= columns:
             line.append(muted(f" · {detail}"))
-    return fit([*line, *against], columns)
+    return fit(line, columns)

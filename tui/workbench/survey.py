@@ -44,7 +44,7 @@ class Survey:
         self._held_out = self._unknown = self._training = _PENDING
         self._obstacle = ""  # why nothing could be held out
         self._drawings: dict[str, Drawing] = {}
-        self._lock = threading.Lock()
+        self._measuring, self._charting = threading.Lock(), threading.Lock()
 
     def figures(self) -> list[Figure]:
         stats, obstacle = self.stats, self._obstacle
@@ -84,7 +84,7 @@ class Survey:
 
     def measure(self, progress: Progress) -> None:
         """The perplexities, which take a second fit without a tenth of the text."""
-        with self._lock:
+        with self._measuring:
             if self._training != _PENDING:
                 return
             try:
@@ -107,7 +107,7 @@ class Survey:
 
     def draw_charts(self, progress: Progress, on_each: Callable[[], None] = lambda: None) -> None:
         for title, _, make in reversed(self._plans()):  # the slow one last
-            with self._lock:
+            with self._charting:
                 if title in self._drawings:
                     continue
                 progress("Charting", 0, None)
@@ -132,7 +132,7 @@ class Survey:
             ),
             (
                 f"Most frequent {self.stats.order}-grams",
-                "<s> and </s> mark a sentence's start and end.",
+                "<s> opens a sentence, </s> ends it.",
                 lambda _: most_frequent(self._model, self.stats.order, 8),
             ),
             (

@@ -7,6 +7,7 @@ from textual import events
 from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.containers import Container
+from textual.geometry import Size
 from textual.screen import Screen
 from textual.widget import Widget
 
@@ -24,6 +25,8 @@ from tui.workbench.status import status_line
 
 _SMALLEST_UNFOLDED = (76, 22)
 _WIDE = 120
+_CORPUS_COLUMNS = 31  # as in the stylesheet
+_WIDEST_HINT = 88
 _SECONDS_FOR_A_SECOND_PRESS = 1.5
 _TABS = (("repl", "F2", "REPL"), ("corpus", "F5", "Corpus"), ("model", "F6", "Model"))
 
@@ -32,7 +35,7 @@ class MainScreen(Screen[None]):
     BINDINGS: ClassVar[list[BindingType]] = keys.bindings(keys.MAIN)
     AUTO_FOCUS = "LineInput"
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, size: Size) -> None:
         super().__init__()
         self.corpus, self.model = CorpusPane(session), ModelPane(session)
         self.repl = ReplPane(session)
@@ -42,6 +45,7 @@ class MainScreen(Screen[None]):
         self._footer = KeyBar(keys.MAIN)
         self._pane = "repl"
         self._interrupted = 0.0
+        self.set_classes(self._layout_for(size))  # now, or everything would be styled twice
 
     def compose(self) -> ComposeResult:
         yield self._top
@@ -56,15 +60,21 @@ class MainScreen(Screen[None]):
     def on_resize(self) -> None:
         self._arrange()
 
-    def _arrange(self) -> None:
+    def _layout_for(self, size: Size) -> set[str]:
         """Two models side by side need the room of the other panes, unless the screen is wide."""
-        width, height = self.app.size
+        width, height = size
         comparing = self._session.rival.loaded is not None
         small = width < _SMALLEST_UNFOLDED[0] or height < _SMALLEST_UNFOLDED[1]
         folded = small or (comparing and width < _WIDE + 30)
         layout = "-folded" if folded else "-wide" if width >= _WIDE else "-medium"
-        if self.classes != (wanted := {layout, f"-at-{self._pane}" if folded else "-unfolded"}):
+        wanted = {layout, f"-at-{self._pane}" if folded else "-unfolded"}
+        return wanted | ({"-short"} if height < _SMALLEST_UNFOLDED[1] else set())
+
+    def _arrange(self) -> None:
+        if self.classes != (wanted := self._layout_for(self.app.size)):
             self.set_classes(wanted)
+        width, folded = self.app.size.width, self.has_class("-folded")
+        self._hint.styles.width = width if folded else min(width - _CORPUS_COLUMNS, _WIDEST_HINT)
         self._footer.offer([key for key in keys.MAIN if not folded or "pane" not in key.action])
         self._show_status()
 

@@ -24,7 +24,7 @@ _KEYS = [
     keys.CLOSE._replace(label="Close"),
     keys.Key("enter", "Follow", "pick", "", 2),
     keys.Key("shift+tab", "Step back", "retreat", "", 3),
-    keys.Key("ctrl+b", "Back off", "back_off", "", 4),
+    keys.Key("ctrl+o", "Back off", "back_off", "", 4),
 ]
 
 

@@ -33,7 +33,7 @@ class LineInput(TextArea, inherit_bindings=False):
     BINDINGS: ClassVar[list[BindingType]] = [Binding(*pair) for pair in _EDITING.items()]
 
     def __init__(self, hint: str = "") -> None:
-        super().__init__(compact=True, highlight_cursor_line=False, max_checkpoints=20)
+        super().__init__(highlight_cursor_line=False, max_checkpoints=20)
         self.cursor_blink = False  # blinking would keep an idle connection busy
         self.match_cursor_bracket = False
         self.hint(hint)

@@ -2,11 +2,14 @@
 
 from collections.abc import Iterable
 
+from textual.style import Style
 from textual.widgets import OptionList
 from textual.widgets.option_list import Option
 
 from tui.app.painting import Drawn
 from tui.workbench.lines import Drawing
+
+_HIGHLIGHTED = "option-list--option-highlighted"
 
 
 class Menu(OptionList):
@@ -19,6 +22,14 @@ class Menu(OptionList):
         place = (self.highlighted or 0) if highlighted is None else highlighted
         self.set_options([Option(Drawn(row)) for row in rows])
         self.highlighted = min(place, self.option_count - 1) if self.option_count else None
+
+    def get_visual_style(self, *component_classes: str, partial: bool = False) -> Style:
+        """Without colour the highlight is reversed, which a stylesheet cannot ask for here."""
+        style = super().get_visual_style(*component_classes, partial=partial)
+        lit = self.has_focus or not self.can_focus
+        if lit and self.app.current_theme.ansi and _HIGHLIGHTED in component_classes:
+            return style + Style(reverse=True)
+        return style
 
     def move(self, rows: int) -> None:
         if self.option_count:

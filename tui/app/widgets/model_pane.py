@@ -35,6 +35,7 @@ class ModelPane(Vertical):
     def show_model(self) -> None:
         loaded = self._session.main.loaded
         if loaded is None:
+            self.menu.fill([paragraph(muted("No model yet."))])
             return
         if (figures := loaded.survey.figures()) != self.figures:
             self.figures = figures
@@ -50,7 +51,7 @@ class ModelPane(Vertical):
             self._session.want_charts()
 
     def explanation(self) -> Drawing | None:
-        if self.menu.highlighted is None:
+        if self.menu.highlighted is None or not self.figures:
             return None
         figure = self.figures[self.menu.highlighted]
         return paragraph(Span(figure.name.strip(), "heading"), muted(" · "), Span(figure.meaning))

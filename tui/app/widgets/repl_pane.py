@@ -75,18 +75,36 @@ class Editor(Vertical):
             drawing = modes.for_each(models, [modes.scored(loaded, text) for loaded in models])
         except EXPECTED:
             return
-        self.call_later(job.unless_cancelled, self._list.show, lambda room: drawing(room)[-SHOWN:])
+        self.call_later(
+            job.unless_cancelled, self._list.show, lambda room: drawing(room)[-self._rows :]
+        )
+
+    @property
+    def _rows(self) -> int:
+        return self._list.size.height or SHOWN
+
+    @property
+    def _first_shown(self) -> int:
+        return max(self._marked - self._rows + 1, 0)
 
     def _show_offer(self) -> None:
-        first = max(self._marked - SHOWN + 1, 0)
+        first = self._first_shown
         own = listing(self.offer.suggestions[first : first + SHOWN], self._marked - first)
         rivals = self.offer.rivals
         self._list.show(own if rivals is None else side_by_side(own, listing(rivals)))
 
     def action_submit(self) -> None:
-        if self._marked and table.is_command(self.prompt.text):
+        self.on_text_area_changed()
+        typed = self.prompt.text
+        if (
+            table.is_command(typed)
+            and self.offer.suggestions
+            and (self._marked or " " not in typed)
+        ):
             self.action_take()
-        line = self.prompt.text
+            if table.is_unfinished(self.prompt.text):
+                return
+        line = self.prompt.text.rstrip() if table.is_command(typed) else typed
         self.prompt.put("")
         self.prompt.history.clear()
         self._steps_back = 0
@@ -123,7 +141,7 @@ class Editor(Vertical):
             self.app.exit()
 
     def on_click(self, event: events.Click) -> None:
-        row = event.screen_y - self._list.region.y + max(self._marked - SHOWN + 1, 0)
+        row = event.screen_y - self._list.region.y + self._first_shown
         if event.widget is self._list and row < len(self.offer.suggestions):
             self._marked = row
             self.action_take()

@@ -13,9 +13,14 @@ from textual.visual import Visual
 from tui.app.painting import Drawn
 from tui.workbench.author import LINES_KEPT
 from tui.workbench.events import Reply
-from tui.workbench.lines import Line, Span
+from tui.workbench.lines import Line, Span, muted, text_of
 
 ROWS_KEPT = 5000
+_WHILE_EMPTY = {
+    1: [muted("Quoth learns which words follow which")],
+    2: [muted("in a text, and then writes more.")],
+    4: [muted("F1 has things to try.")],
+}
 
 
 class Transcript(ScrollView, can_focus=True):
@@ -53,7 +58,9 @@ class Transcript(ScrollView, can_focus=True):
 
     def _append(self, reply: Reply) -> None:
         lines = reply.draw(self._columns) if self._columns else []
-        if self.replies and _needs_gap(self.replies[-1], reply):
+        # A last row that holds only a seed, far to the right, is gap enough.
+        spaced = not self._rows or text_of(self._rows[-1][1]).startswith(" " * 16)
+        if not spaced and _needs_gap(self.replies[-1], reply):
             lines = [[], *lines]
         self.replies.append(reply)
         self._heights.append(len(lines))
@@ -71,7 +78,7 @@ class Transcript(ScrollView, can_focus=True):
         self.refresh()
 
     def on_resize(self) -> None:
-        columns = self.scrollable_content_region.width - 1  # one is for the chosen line's mark
+        columns = self.scrollable_content_region.width - 2  # a margin each side
         if columns != self._columns and columns > 8:
             self._columns = columns
             self._redraw(list(self.replies))
@@ -80,10 +87,13 @@ class Transcript(ScrollView, can_focus=True):
 
     def render_line(self, y: int) -> Strip:
         row, width = y + self.scroll_offset.y, self.scrollable_content_region.width
-        if row >= len(self._rows):
-            return Strip.blank(width, self.visual_style.rich_style)
-        reply, line = self._rows[row]
-        marked = reply is self._chosen and self.has_focus and bool(line)
+        line: Line = []
+        marked = False
+        if row < len(self._rows):
+            reply, line = self._rows[row]
+            marked = reply is self._chosen and self.has_focus and bool(line)
+        elif not self._rows:
+            line = _WHILE_EMPTY.get(row, [])
         drawn = Drawn(lambda _: [[Span("▌" if marked else " ", "key"), *line]])
         return Visual.to_strips(self, drawn, width, 1, self.visual_style, pad=True)[0]
 

@@ -78,6 +78,12 @@ def is_urgent(line: str) -> bool:
     return len(found) == 1 and found[0].urgent
 
 
+def is_unfinished(line: str) -> bool:
+    """Whether it names a command that needs an argument, and gives none."""
+    command = COMMANDS.get(line[1:].rstrip())
+    return command is not None and command.needs_argument
+
+
 def run(session: "Session", line: str, job: Job) -> None:
     name, _, text = line[1:].partition(" ")
     command = find(name)
