@@ -12,6 +12,11 @@ from corpora.errors import CorpusError, NoTextError
 from corpora.reading import Reading
 
 _SAMPLE_BYTES = 1 << 16
+# With every encoding to choose from, a few accented letters are often taken for another alphabet.
+_ENCODINGS = (
+    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
+    *("cp949", "cp1252", "cp1251", "cp932", "gb18030"),
+)
 
 
 def text_chunks(reading: Reading, chunks: Iterator[bytes]) -> Iterator[bytes]:
@@ -44,20 +49,28 @@ def _detect(reading: Reading, chunk: bytes) -> str:
 
     codes = np.frombuffer(chunk, np.int8)  # signed, so NUL and all that is not ASCII are <= 0
     start = max(0, int((codes <= 0).argmax()) - 1024) // 4 * 4  # whole UTF-16 and UTF-32 units
+    sample = chunk[start : start + _SAMPLE_BYTES]
     encoding = chardet.detect(
-        chunk[start : start + _SAMPLE_BYTES],
-        encoding_era=chardet.EncodingEra.MODERN_WEB,
-        prefer_superset=True,
+        sample,
+        include_encodings=_ENCODINGS,
         compat_names=False,
         no_match_encoding=None,
     )["encoding"]
+    if encoding and encoding.startswith("utf"):
+        return encoding
+    # One stray byte rules UTF-8 out, and any other reading would garble all the rest.
+    strays = len(sample) - len(sample.decode(errors="ignore").encode())
+    if (
+        0 < 3 * strays < np.count_nonzero(np.frombuffer(sample, np.int8) < 0)
+        and b"\0" not in sample
+    ):
+        return "utf-8"  # which refuses the stray byte, by its line
     if encoding is None:
         raise NoTextError(
             f"{reading.name} does not look like text; if it is, name its encoding with --encoding",
             "binary files",
         )
-    if not encoding.startswith("utf"):
-        reading.report.remark(f"read as {encoding} (--encoding chooses another)")
+    reading.report.remark(f"read as {encoding} (--encoding chooses another)")
     return encoding
 
 

@@ -31,7 +31,9 @@ _UNSUPPORTED = (
     ".xls",
     ".xml",
 )
-_JSON_START = re.compile(rb'\s*(?:\[\s*){0,3}\{\s*"[^"\n]*"\s*:|\s*\[\s*"[^"\n]*"\s*[,\]]')
+_JSON_START = re.compile(
+    rb'\s*(?:\[\s*){0,3}\{\s*"[^"\n]*"\s*:|\s*\[\s*"[^"\n]*"\s*(?:,\s*"|\]\s*\Z)'
+)
 
 
 def read_file(reading: Reading, suffix: str) -> Batches:

@@ -67,15 +67,16 @@ class Reading:
                 chunk = stream.read(BLOCK_BYTES)
             if not chunk:
                 return
-            self.check_unpacked(size := size + len(chunk))
+            size += len(chunk)
+            if self.file.seekable():
+                self.check_unpacked(size, self.file.tell())
             self.tick()
             yield chunk
 
-    def _size(self) -> int:
-        return os.fstat(self.file.fileno()).st_size
-
-    def check_unpacked(self, size: int) -> None:
-        if size > limits.UNPACKED_BYTES and size > limits.UNPACKED_RATIO * self._size() > 0:
+    def check_unpacked(self, size: int, packed_size: int | None = None) -> None:
+        """`size` bytes came from so many packed ones, or from the whole file."""
+        packed_size = packed_size or os.fstat(self.file.fileno()).st_size
+        if size > max(limits.UNPACKED_BYTES, limits.UNPACKED_RATIO * packed_size):
             raise CorpusError(
                 f"{self.name} unpacks to over {limits.UNPACKED_RATIO} times its size, which is"
                 " the limit; if it is real text, unpack it or save it as plain text first"

@@ -7,10 +7,11 @@ import pyarrow as pa
 
 from corpora.batches import batch_of, tidy_label
 from corpora.plays.script import Script
+from corpora.text.prose import BROKEN_COMPOUND
 from corpora.text.sentences import split_sentences
 
+_WORDED = re.compile(r"[^ '’\"”.]")  # not just a stray quote or ellipsis
 _EMPHASIS = re.compile(r"(?<!\w)_++|_++(?!\w)|\*+")
-_BROKEN_COMPOUND = re.compile(r"-\n(?<=\w-\n)(?=\w)")
 # A capital that starts a line though the line above did not end its sentence.
 _VERSE_CAPITAL = re.compile(
     r"""\n(?<![.!?…\0]\n)(?<![.!?]["'”’)]\n)(?<![.!?]-\n)(?<![.!?]—\n)(?<![.!?]--\n)"""
@@ -21,20 +22,20 @@ _MID_LINE_CAPITAL = re.compile(r" (?<=[a-z,;] )([A-Z][a-z]++)")
 
 def dialogue_batch(script: Script, title: str, *, by_line: bool) -> pa.RecordBatch:
     # One text for the whole play, with NUL between speeches, so that each step is one pass.
-    text = "\0".join("\n".join(speech.lines).replace("\0", " ") for speech in script.speeches)
+    text = "\0".join("\n".join(speech.lines) for speech in script.speeches)
     if "_" in text or "*" in text:
         text = _EMPHASIS.sub("", text)
     if not by_line:
         names = {word for speech in script.speeches for word in speech.speaker.split()}
         text = _without_verse_capitals(text, names)
-        text = _BROKEN_COMPOUND.sub("-", text).replace("\n", " ")
+        text = BROKEN_COMPOUND.sub("-", text).replace("\n", " ")
     if "  " in text or "\t" in text:
         text = re.sub(r"[ \t]{2,}|\t", " ", text)
 
     sentences: list[str] = []
     speakers: list[str] = []
     for speech, said in zip(script.speeches, text.split("\0"), strict=False):
-        sentences += filter(None, said.split("\n")) if by_line else split_sentences(said)
+        sentences += filter(_WORDED.search, said.split("\n") if by_line else split_sentences(said))
         speakers += [speech.speaker] * (len(sentences) - len(speakers))
     return batch_of(sentences, speaker=speakers, play=[tidy_label(title)] * len(sentences))
 

@@ -83,7 +83,8 @@ class _ScriptReader:
         """How far in the lines of speeches stand, and how far the entrances."""
         speech: Counter[int] = Counter()
         for lines in self._paragraphs[:500]:
-            if lines and (tag := tag_of(lines[0])) and tag.speaker in self._cast:
+            tag = tag_of(lines[0]) if lines else None
+            if tag and tag.speaker in self._cast and self._tagging.fits(tag, after_blank=True):
                 speech.update(map(_indent, lines[tag.style.own_line :]))
         usual = {indent for indent, count in speech.items() if count > 0.03 * speech.total()}
         entrances = {_indent(part) for part in self._originals[:500] if stage.ENTRANCE.match(part)}
@@ -146,10 +147,13 @@ class _ScriptReader:
         known = tag.speaker in self._cast
         if usual.emphasis and style.emphasis == usual.emphasis:
             return tag if known or style.own_line == usual.own_line else None
-        says_nothing = style.own_line and at + 1 == len(lines) and not self._tagging.before_blank
+        stands_alone = style.own_line and at + 1 == len(lines)
+        says_nothing = stands_alone and not (self._tagging.before_blank and self._speeches)
         if at and self._speech and not self._speech.lines and not (style.capitals and known):
             return None  # It is the first thing said after a tag.
         if not known:  # Someone who speaks only once needs a tag just like the others.
+            if not at and style.capitals and style.mark:
+                fits = style._replace(own_line=usual.own_line) == usual
             set_apart = not at or style.capitals or self._tagging.indent is not None
             set_apart = set_apart or (style.mark == ":" and lines[at - 1][-1] in ".!?")
             return tag if fits and set_apart and not says_nothing and len(tag.speaker) > 1 else None

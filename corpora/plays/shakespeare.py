@@ -24,6 +24,7 @@ _TITLES = {
 _SPEAKERS = {
     "AEdile": "Aedile",
     "First Murder": "First Murderer",
+    "First Serving-man": "First Serving-Man",
     "Hernia": "Hermia",
     "Katarina": "Katharina",
     "Pomphey": "Pompey",
@@ -31,40 +32,42 @@ _SPEAKERS = {
     "Shepard": "Shepherd",
     "Su Ffolk": "Suffolk",
 }
-_REPAIRS = [
-    # The first words of a name, left above the rest of it.
-    (r"\n(BISHOP|CARDINAL|COUNTESS|DON ADRIANO DE|LADY|RICHARD|Ghosts?)\n+\*\*", r"\n\n**\1 "),
-    # Words before a colon, set as if they were a speaker; a heading set so.
-    (r"\n\n\*\*(As long as you or I|Here stand I|This way will I)\*\* *\n", r"\n\1: "),
-    (r"\n\*\*(Scene III)\*\* *\n", r"\n### \1. "),
-    # Speakers set as if they were speech, or oddly.
-    (
-        r"\n(ALL SERVING-MEN|Senators)(?:, & C)? (?=Here, here|We'll surety|Weapons)",
-        r"\n\n**\1**\n",
-    ),
-    (r"\n\*\*(ROSENCRANTZ): & GUILDENSTERN:", r"\n**\1 & GUILDENSTERN"),
-    (r"\n\*\*SHALLOW & PAGE & & C", r"\n**SHALLOW & PAGE"),
-    (r"\n\*\*Second murderer", r"\n**Second Murderer"),
-    # Running titles, and a procession set as if it were speech.
-    (r"\n(LOVE'S LABOURS LOST|CYMBELINE)\n", r"\n## \1\n"),
-    (r"\n(_THE ORDER OF THE CORONATION_)(?s:.*?)without flowers\.", r"\n\1"),
-]
-_ANY_REPAIR = re.compile(
-    "|".join(f"(?:{pattern[2:]})" for pattern, _ in _REPAIRS).join([r"\n(?:", ")"])
-)
+# Each starts at the start of a line.
+_REPAIRS = {
+    # The first words of a name, left above the rest of it, and the last, left below.
+    r"(BISHOP|CARDINAL|COUNTESS|DON ADRIANO DE|LADY|RICHARD|Ghosts?|Varro's)\n+\*\*": r"\n**\1 ",
+    r"\*\*ANTIPHOLUS\*\*( *\n.*)\nOF EPHESUS": r"**ANTIPHOLUS OF EPHESUS**\1",
+    # Words before a colon, set as if they were a speaker, and a heading set so.
+    r"\n\*\*(As long as you or I|Here stand I|This way will I)\*\* *\n": r"\1: ",
+    r"\*\*(Scene III)\*\* *\n": r"### \1. ",
+    # Speakers set as if they were speech, set oddly, or left out.
+    r"(Lord Chief-Justice|Master-Gunner|(?:Lucilius'|Varro's|Isidore's) Servants?"
+    r"|(?:First|Second|Third) Serving-[mM]an|Serving-Men|ALL SERVING-MEN) ": r"\n**\1**\n",
+    r"Senators, & C ": r"\n**Senators**\n",
+    r"\*\*ROSENCRANTZ: & GUILDENSTERN:": r"**ROSENCRANTZ & GUILDENSTERN",
+    r"\*\*SHALLOW & PAGE & & C": r"**SHALLOW & PAGE",
+    r"\*\*Second murderer": r"**Second Murderer",
+    r"ARIEL'S song\.": r"**ARIEL**",
+    r"SPOKEN BY PROSPERO": r"\n**PROSPERO**",
+    r"(O blessed breeding sun)": r"**TIMON**\n\1",
+    r"(Take, O, take those lips)": r"**Boy**\n\1",
+    # Running titles and directions, set as if they were speech.
+    r"(LOVE'S LABOURS LOST|CYMBELINE)\n": r"## \1\n",
+    r"(_THE ORDER OF THE CORONATION_)(?s:.*?)without flowers\.": r"\1",
+    r"_Burthen _\\\[(dispersedly, within)_": r"_Burthen \1_",
+}
+_SLIP = re.compile(rf"\n(?:{'|'.join(_REPAIRS)})")
 
 
 def _repaired(slip: re.Match[str]) -> str:
-    around = slip.string[slip.start() : slip.end() + 20]
-    for pattern, replacement in _REPAIRS:
-        if found := re.match(pattern, around):
-            return found.expand(replacement)
-    return slip[0]
+    pattern = next(pattern for pattern in _REPAIRS if re.fullmatch(pattern, slip[0][1:]))
+    return "\n" + re.sub(pattern, _REPAIRS[pattern], slip[0][1:])
 
 
 def read_shakespeare(reading: Reading) -> Batches:
     text = b"".join(reading.chunks()).decode().replace("\r\n", "\n")
-    text = _ANY_REPAIR.sub(_repaired, text).replace("& c.", "&c.")
+    text = _SLIP.sub(_repaired, text).replace("& c.", "&c.")
+    text = text.replace(" ...", "").replace("\n... ", "\n")  # marks of a line that two share
     script = read_script(text, _TAGGING, reading.report)
     if script:
         for speech in script.speeches:

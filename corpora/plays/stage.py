@@ -14,13 +14,14 @@ _DIVISION = (
 )
 HEADING = re.compile(
     rf"[ \t]*(?:#+ .|[*_]*(?:{_DIVISION}|(?:SCENE|SETTING|AT RISE|TIME|PLACE)(?::|\.[ —-]| *$)"
-    r"|(?:THE )?(?:PROLOGUE|EPILOGUE|INDUCTION|INTERMISSION|SONG|END|CURTAIN|FINIS|BLACKOUT)"
-    r"[.*_ ]*$|END OF (?:THE )?(?:ACT|SCENE|PLAY)|(?:FADE|CUT) (?:IN|OUT|TO)\b|[=*_ -]{3,}$))"
+    r"|(?:THE )?(?:PROLOGUE|EPILOGUE|INDUCTION|INTERMISSION|SONG|DUMB SHOW|END|CURTAIN|FINIS)"
+    r"[.*_ ]*$|END OF (?:THE )?(?:ACT|SCENE|PLAY)|(?:FADE|CUT) (?:IN|OUT|TO)\b"
+    r"|BLACKOUT\W*$|[=*_ -]{3,}$))"
 )
 # What follows one of these is spoken, even where no speaker is named.
 SPOKEN_PART = re.compile(r"\W*(?:the )?(prologue|epilogue|chorus)\W*$", re.IGNORECASE)
 # A speech can go on after one of these.
-INTERLUDE = re.compile(r"\W*(?:(?:THE )?SONG\W*)?$")
+INTERLUDE = re.compile(r"\W*(?:(?:THE )?(?:SONG|DUMB SHOW)\W*)?$")
 CAST_HEADING = re.compile(
     r"\W*(?:the )?(?:dramatis person\w+|(?:cast of |list of )?characters(?: in the play)?|cast"
     r"|persons(?: represented| (?:of|in) the (?:play|drama))?|contents"
@@ -39,7 +40,8 @@ TRAILING_DIRECTION = re.compile(
 )
 ENTRANCE = re.compile(rf"[ \t\[(_*]*+{_ENTRANCE}")
 _STAGED = re.compile(
-    rf"\n[ \t#*_]*+(?:{_DIVISION}|[\[(]_?{_ENTRANCE}|{_ENTRANCE}(?: [A-Z]{{2}}|.{{0,200}}[._]$)"
+    rf"\n[ \t#*_]*+(?:{_DIVISION}|[\[(]_?{_ENTRANCE}|Exeunt\b"
+    rf"|{_ENTRANCE} (?:[A-Z]{{2}}|.{{0,200}}[._]$)"
     r"|(?i:dramatis person)|등장 ?인물\W*$)",
     re.MULTILINE,
 )
@@ -90,6 +92,9 @@ class Directions:
             said = before.rstrip(" \t")
             if not said or said[-1] == "\n":  # It opens a line, which keeps its indent.
                 said = before
+            elif said[-1] not in ".:!?" and said.rpartition("\n")[2].isupper():
+                # It stood between a speaker's name and the speech, which must stay apart.
+                said = said.rstrip(",") + ("" if paragraph.startswith((".", ":"), at) else "\t")
             if (
                 paragraph.startswith(".", at)
                 and not said[-1:].isalnum()

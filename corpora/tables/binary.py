@@ -95,7 +95,7 @@ def _sheets(reading: Reading, file: io.BufferedIOBase) -> list[tuple[str, list[R
             if sheet.visible != SheetVisibleEnum.Visible:
                 reading.report.drop("hidden sheets", sheet.name)
                 continue
-            rows = book.get_sheet_by_name(sheet.name).to_python()
+            rows = book.get_sheet_by_name(sheet.name, load_merged_cells=False).to_python()
             sheets.append((sheet.name, [list(map(_as_shown, row)) for row in rows]))
     return sheets
 

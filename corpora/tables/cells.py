@@ -28,7 +28,7 @@ def cell_batches(reading: Reading, cells: Iterable[tuple[str, str]], choice: Cho
 
 def _batches(reading: Reading, texts: list[str], labels: list[str], choice: Choice) -> Batches:
     columns = {"label": _tidy_labels(labels, choice)} if choice.label else {}
-    items = batch_of(on_one_line(strings(texts)), **columns)
+    items = batch_of(on_one_line(strings(texts), clean=not reading.options.verbatim), **columns)
     filled = trimmed(items, keep_spaces=reading.options.verbatim)
     reading.report.drop("rows with no text", count=len(items) - len(filled))
     yield from as_sentences(reading, filled)

@@ -5,6 +5,7 @@
 
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
@@ -100,12 +101,16 @@ def choose(reading: Reading, sample: Sample, *, headed: bool = True) -> Choice:
 
 
 def _is_binary(cells: Sequence[str]) -> bool:
-    return {whole_number(cell.strip()) for cell in cells} - {""} <= {"0", "1"} and any(cells)
+    """Whether the cells are 1 and 0, but for the odd total or missing value."""
+    values = Counter(map(whole_number, cells))
+    binary = values["0"] + values["1"]
+    return binary > 0.6 * (len(cells) - values[""]) and not (values["2"] or values["-1"])
 
 
 def whole_number(cell: str) -> str:
-    """`1.0` and `1,00` as `1`: spreadsheets and data frames add the decimals."""
-    return re.sub(r"^(\d+)[.,]0{1,2}$", r"\1", cell)
+    """`1.0`, `1,00` and `1E+00` as `1`: spreadsheets and data frames write numbers so."""
+    number = re.fullmatch(r"(\d{1,9})(?:[.,]0{1,2})?(?:E\+00)?", cell.strip())
+    return str(int(number[1])) if number else cell
 
 
 def _requested(reading: Reading, sample: Sample) -> str:

@@ -1,5 +1,7 @@
 """Text that comes one item at a time: the lines of a list, the cells of a table."""
 
+import re
+
 import numpy as np
 import numpy.typing as npt
 import pyarrow as pa
@@ -12,13 +14,16 @@ from corpora.text.sentences import split_sentences
 # An item of more characters is a document, not a review or a message, and is split.
 LONGEST_ITEM = 1_000
 
-# Besides LF and CR: the other line breaks, and the byte-order mark and the DOS end mark that
-# joining files leaves behind.
-_BREAKS = "\v\f\x1c\x1d\x1e\x85\u2028\u2029\x1a"
-_REPLACEMENTS = {**dict.fromkeys(_BREAKS, " "), "\ufeff": ""}
+# The rarer line breaks, the no-break space, and the padding and marks that exports leave.
+_SPACES = "\v\f\x1c\x1d\x1e\x85\u2028\u2029\xa0\x00\x1a"
+_REPLACEMENTS = {**dict.fromkeys(_SPACES, " "), "\ufeff": ""}
+_COLOUR_CODE = r"\x1b\[[0-9;]*[mK]"
 
 
-def without_odd_breaks(block: bytes) -> bytes:
+def cleaned(block: bytes) -> bytes:
+    """The block without the invisible marks that are no part of its text."""
+    if b"\x1b" in block:
+        block = re.sub(_COLOUR_CODE.encode(), b"", block)
     codes = np.frombuffer(block, np.uint8)
     for odd, plain in _REPLACEMENTS.items():
         sequence = odd.encode()
@@ -31,12 +36,14 @@ def without_odd_breaks(block: bytes) -> bytes:
     return block
 
 
-def on_one_line(cells: pa.Array) -> pa.Array:
+def on_one_line(cells: pa.Array, *, clean: bool) -> pa.Array:
     data = cells.buffers()[2].to_pybytes()
-    if b"\n" not in data and b"\r" not in data and without_odd_breaks(data) == data:
-        return cells
-    cells = pc.replace_substring(cells, "\ufeff", "")
-    return pc.replace_substring_regex(cells, f"[ \t]*[\n\r{_BREAKS}][\\s{_BREAKS}]*", " ")
+    if b"\n" in data or b"\r" in data:
+        cells = pc.replace_substring_regex(cells, r"[ \t]*[\n\r]\s*", " ")
+    if clean and cleaned(data) != data:
+        cells = pc.replace_substring_regex(cells, f"{_COLOUR_CODE}|\ufeff", "")
+        cells = pc.replace_substring_regex(cells, f"[{_SPACES}]", " ")
+    return cells
 
 
 def trimmed(items: pa.RecordBatch, *, keep_spaces: bool = False) -> pa.RecordBatch:

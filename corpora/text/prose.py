@@ -10,8 +10,10 @@ from corpora.batches import Batches, batch_of
 from corpora.reading import BLOCK_BYTES
 from corpora.text.sentences import split_sentences
 
+BROKEN_COMPOUND = re.compile(r"-\n(?<=\w-\n)(?=\w)")
 _ENDED = re.compile(r"""[.!?…。！？]["'”’»)\]」』_*]*$""")
-_INNER_END = re.compile(r"""\w[.!?]["'”’)]* +["'“‘(]?[^\W\d]|[。！？]\w""")
+_FULL_STOP = re.compile(r"[^.][.!?]")
+_INNER_END = re.compile(r"""\w[.!?]["'”’)]* +["'“‘(]?\w|[。！？]\w""")
 _LIST_ITEM = re.compile(r"(?:[-*•]|\d{1,2}[.)]) ")
 _NARROWEST_WRAP, _WIDEST_WRAP = 28, 200
 
@@ -39,7 +41,7 @@ def layout_of(sample: list[str], split: str) -> Layout:
 def _is_wrapped(lines: list[str], joins: list[tuple[str, str]]) -> bool:
     """Whether many lines break off in mid-sentence, in text that does mark its sentences."""
     broken = [(line, below) for line, below in joins if not _ENDED.search(line[-6:])]
-    if not broken or len(broken) < 0.4 * len(joins):
+    if not broken or len(broken) < 0.2 * len(joins):
         return False
     margin = sorted(len(line) for line, _ in joins)[int(0.9 * len(joins))]
     ends = sum(len(_INNER_END.findall(line)) + bool(_ENDED.search(line[-6:])) for line in lines)
@@ -49,10 +51,12 @@ def _is_wrapped(lines: list[str], joins: list[tuple[str, str]]) -> bool:
     forced = sum(len(line) + 1 + len(below.split()[0]) > 0.9 * margin for line, below in broken)
     # A ragged margin, but sentences begin with capitals and these lines do not.
     run_on = sum(below.lstrip()[0].islower() for _, below in broken)
-    fresh = [lines[0], *(below for line, below in joins if _ENDED.search(line[-6:]))]
+    fresh = [lines[0], *(below for line, below in joins if _FULL_STOP.search(line[-2:]))]
     capitalised = sum(line.lstrip()[0].islower() for line in fresh) <= 0.1 * len(fresh)
     if run_on >= 0.6 * len(broken) and capitalised:
         return True
+    if len(broken) < 0.4 * len(joins):
+        return False
     # Items of like length also fill a margin, but each begins with a capital, or few end.
     continued = sum(not below.lstrip()[0].isupper() for _, below in broken)
     return forced >= 0.75 * len(broken) and continued >= 0.3 * len(broken)
@@ -92,11 +96,8 @@ def _starts_afresh(held: list[str], line: str) -> bool:
     return heading and line[0].isupper()
 
 
-_BROKEN_COMPOUND = re.compile(r"-\n(?<=\w-\n)(?=\w)")
-
-
 def joined(lines: list[str]) -> str:
-    return " ".join(_BROKEN_COMPOUND.sub("-", "\n".join(lines)).split())
+    return " ".join(BROKEN_COMPOUND.sub("-", "\n".join(lines)).split())
 
 
 def prose_batches(paragraphs: Iterable[str]) -> Batches:

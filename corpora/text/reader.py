@@ -12,7 +12,7 @@ from corpora.plays.script import read_script
 from corpora.plays.tags import tag_style
 from corpora.reading import Reading
 from corpora.text import gutenberg
-from corpora.text.items import as_sentences, trimmed, without_odd_breaks
+from corpora.text.items import as_sentences, cleaned, trimmed
 from corpora.text.prose import Layout, joined, layout_of, prose_batches, unwrapped
 
 _ITALICS = re.compile(r"(?<!\w)_([^_]{1,2000})_(?!\w)")
@@ -24,7 +24,7 @@ def read_verbatim(reading: Reading, blocks: Iterator[bytes]) -> Batches:
 
 
 def read_text(reading: Reading, blocks: Iterator[bytes], *, markdown: bool) -> Batches:
-    blocks = map(without_odd_breaks, blocks)
+    blocks = map(cleaned, blocks)
     first = next(blocks, b"")
     title = None
     if from_gutenberg := gutenberg.is_gutenberg(first):

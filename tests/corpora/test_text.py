@@ -1,0 +1,263 @@
+import bz2
+import gzip
+import lzma
+import random
+import textwrap
+
+import pyarrow as pa
+import pytest
+
+import corpora
+from corpora import reading
+from corpora.text.sentences import split_sentences
+from tests.corpora.helper import refusal
+
+KOREAN = ["정말 재미있는 영화였다", "시간이 아깝다, 진짜", "배우들 연기가 좋아요. 추천합니다"]
+WESTERN = ["The café was closed", "“Never again,” she said", "It cost £5 – too much"]
+PARAGRAPHS = [
+    [
+        "Mr. Hale opened the shop at 7.30, e.g. before the buses ran, and waited by the door.",
+        '"Will nobody come?" he asked the well-fed cat.',
+        "It rained all day... and the street stayed empty until the lamps were lit.",
+    ],
+    [
+        "Then a girl from the U.S. Navy came in with a dog and said, “Tea, please.”",
+        "He found that there was none left in the tin behind the counter!",
+    ],
+]
+SENTENCES = [sentence for paragraph in PARAGRAPHS for sentence in paragraph]
+
+
+def prose(width, between="\n\n", indent=""):
+    filled = (textwrap.fill(" ".join(p), width, initial_indent=indent) for p in PARAGRAPHS)
+    return between.join(filled) + "\n"
+
+
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize(
+    ("lines", "encoding"),
+    [
+        *((KOREAN, name) for name in ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp949"]),
+        *((WESTERN, name) for name in ["utf-8", "utf-16-le", "utf-16-be", "cp1252"]),
+    ],
+)
+def test_encodings_and_line_ends_give_the_same_lines(read, lines, encoding, end):
+    content = end.join(lines).encode(encoding)
+    assert read(content) == lines
+    assert read(content, verbatim=True) == lines
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp949"])
+def test_first_non_ascii_byte_may_come_late(read, encoding):
+    lines = ["a plain line of no interest"] * 90_000 + KOREAN
+    assert read("\n".join(lines).encode(encoding))[-4:] == lines[-4:]
+
+
+def test_invalid_byte_after_the_sample_is_refused_with_its_line(save):
+    assert "line 20,001 is not valid utf-8" in refusal(
+        save("좋은 영화\n".encode() * 20_000 + b"\xff\n")
+    )
+
+
+@pytest.mark.parametrize("lines", [KOREAN, WESTERN, ["Déjà vu at the café, naïve as ever"]])
+def test_utf8_with_a_stray_byte_is_never_read_as_something_else(save, lines):
+    good = "\n".join(lines * 5).encode()
+    assert "line" in refusal(save(good + b"\ncaf\xe9 noir\n" + good))
+
+
+def test_encoding_option(read, save):
+    assert read("да\n".encode("koi8-r"), encoding="koi8-r") == ["да"]
+    assert "line 2 is not valid ascii" in refusal(save("a\né\n"), encoding="ascii")
+    for name in ["nonsense", "hex"]:
+        assert "unknown encoding" in refusal(save("a"), encoding=name)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+def test_blocks_may_end_anywhere(read, monkeypatch, encoding):
+    draw = random.Random(1)
+    for size in range(4, 24):
+        monkeypatch.setattr(reading, "BLOCK_BYTES", size)
+        lines = ["start"] + [
+            "".join(draw.choices("a 한😀", k=draw.randrange(9))) for _ in range(30)
+        ]
+        content = "".join(line + "\r\n" for line in lines).encode(encoding)
+        got = read(content, verbatim=True, encoding=encoding)
+        assert [line.rstrip(" ") for line in got] == [line.rstrip(" ") for line in lines]
+
+
+def zstd(data):
+    return pa.compress(data, "zstd", asbytes=True)
+
+
+@pytest.mark.parametrize("pack", [gzip.compress, bz2.compress, lzma.compress, zstd])
+def test_compressed_files_are_known_by_content_and_damage_is_reported(read, save, pack):
+    packed = pack("\n".join(KOREAN).encode())
+    assert read(packed, "text.gz") == read(packed, "text") == KOREAN
+    assert "damaged" in refusal(save(packed[:-9]))
+
+
+def test_verbatim_keeps_every_line(read):
+    content = " a  B \n\n*** START OF THE PROJECT GUTENBERG EBOOK X ***\nc\rd\x0be\n\n"
+    assert read(content, verbatim=True) == content.replace("\r", " ").split("\n")[:-1]
+    assert read("1\ta b\n2\tc d\n3\te f", verbatim=True) == ["1\ta b", "2\tc d", "3\te f"]
+    assert read("id\ttext\n1\ta  b\n", verbatim=True) == ["a  b"]
+
+
+def test_final_newline_makes_no_difference(read):
+    assert read("red fox\nred hen") == read("red fox\nred hen\n") == ["red fox", "red hen"]
+    assert read("") == read("\n \n") == []
+
+
+def test_colour_codes_and_padding_are_not_text(read):
+    assert read("\x1b[32mgreen\x1b[0m\xa0leaf\0\n", encoding="utf-8") == ["green leaf"]
+    assert read('["\\u001b[32mgreen\\u2028leaf\\u0000"]', "a.json") == ["green leaf"]
+
+
+def test_no_sentence_holds_a_line_break(read):
+    assert read("a\u2028b\n\ufeffc\x85d\n\x0ce\x0bf\n\x1a", encoding="utf-8") == [
+        "a b",
+        "c d",
+        "e f",
+    ]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [prose(40), prose(60), prose(72), prose(79, "\n", "    "), prose(999), prose(70, "\n \n\n")],
+)
+def test_prose_is_the_same_however_it_is_wrapped(read, text):
+    assert read(text) == SENTENCES
+
+
+def test_wrapped_korean(read):
+    sentences = [
+        f"{n}번째 날에도 비가 내렸고 우리는 오래된 극장에서 영화를 보았다." for n in range(9)
+    ]
+    assert read(textwrap.fill(" ".join(sentences), 45)) == sentences
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ['[Aside] "I am here" (softly)', "Enter the code below.", "Exit."],
+        ["Great film. Loved it.", "Too slow", "Not bad, not good. Fine", "Yes."] * 5,
+        [f"this is line number {n} of some lower case items" for n in range(30)],
+        [f"Fix the parser. It broke on input number {n} again" for n in range(30)],
+        ["Well, text, I guess", "Yes, no, maybe", "Red, green, blue", "One, two, three"],
+        ["1,000 people came", "2,500 stayed home", "3,200 never heard"],
+        ["Ann: hi (again)", "Bob: see [1]", "[Cy has joined the room.]", "Ann: Enter it."] * 4,
+        ["ANN: are you there (yet)?", "BOB: yes [typing]", "ANN: good", "BOB: ok"] * 3,
+        ["[10:01] Ann: act 2 was slow", "[10:02] Bob: Scene 3 too"] * 4,
+        ['["quoted"] starts this line', "and another"],
+        ["I like Project Gutenberg", "End of story"],
+    ],
+)
+@pytest.mark.parametrize("between", ["\n", "\n\n"])
+def test_items_and_chat_logs_lose_nothing(save, lines, between):
+    corpus = corpora.load(save(between.join(lines)))
+    assert list(corpus) == lines
+    assert corpus.notes == []
+
+
+def test_split_option(read):
+    assert read(prose(50), split="lines") == list(filter(None, prose(50).split("\n")))
+    assert read("One. Two\nThree", split="sentences") == ["One.", "Two", "Three"]
+
+
+@pytest.mark.parametrize(
+    "sentences",
+    [
+        ["Dr. J. K. Smith paid 3.5 dollars, i.e. nothing.", "So did I.", "Nobody minded."],
+        ["See fig. 3 and No. 7.", "She said no.", "Fine."],
+        ["He left at 5 p.m.", "Then it rained..."],
+        ["'Stop!'", "(He did not.)", '"Why?" she asked.'],
+        ["1. Buy eggs, milk, etc. and go home.", "It was 1999.", "Really?!"],
+        ["all lower case.", "it still splits, e.g. here."],
+        ['그는 "좋다." 라고 말했다.', "정말?", "그렇다."],
+    ],
+)
+def test_sentence_ends(sentences):
+    assert list(split_sentences(" ".join(sentences))) == sentences
+
+
+def test_splitting_loses_no_character():
+    draw = random.Random(2)
+    for _ in range(500):
+        text = "".join(draw.choices([*".!?\"') 。aB한3-", "Mr", " ", " "], k=30))
+        assert "".join(split_sentences(text)).replace(" ", "") == text.replace(" ", "")
+
+
+@pytest.mark.parametrize("review", ["정말 좋은 영화였다. ", "정말 좋은 영화였다 "])
+def test_one_huge_line_comes_in_bounded_pieces_with_progress(save, review):
+    calls = []
+    corpus = corpora.load(save(review * 100_000), progress=lambda *call: calls.append(call))
+    batches = [batch["text"].to_pylist() for batch in corpus.batches()]
+    assert " ".join(" ".join(batch) for batch in batches) == (review * 100_000).strip()
+    assert len(batches) > 1
+    assert max(len(sentence) for batch in batches for sentence in batch) <= 10_000
+    assert len(calls) > 2
+
+
+START = "*** START OF THE PROJECT GUTENBERG EBOOK THE SHOP ***\n"
+END = "*** END OF THE PROJECT GUTENBERG EBOOK THE SHOP ***\n\nThe licence goes on.\n"
+SMALL_PRINT = "*END*THE SMALL PRINT! FOR PUBLIC DOMAIN ETEXTS*END*\n"
+
+
+@pytest.mark.parametrize(
+    ("header", "footer"),
+    [
+        (START, END),
+        (
+            "***START OF THIS PROJECT GUTENBERG EBOOK A LONG\nTITLE***\n\nProduced by X\nand Y\n",
+            END,
+        ),
+        (SMALL_PRINT, "End of Project Gutenberg's The Shop\n"),
+        (
+            SMALL_PRINT + "\nTitle: The Shop\n\n" + START,
+            "End of the Project Gutenberg EBook\n" + END,
+        ),
+    ],
+)
+def test_gutenberg_boilerplate_is_removed_and_counted(save, header, footer):
+    book = f"Project Gutenberg's The Shop\n\nTerms of use.\n{header}\n{prose(70)}\n{footer}"
+    corpus = corpora.load(save(book * 2))
+    assert list(corpus) == SENTENCES * 2
+    assert "Project Gutenberg" in corpus.notes[0]
+
+
+def test_markdown_keeps_the_prose(read):
+    text = """\
+---
+title: Notes
+---
+# A *small* title
+
+Read [the guide](http://example.org/a) and
+![a cat](cat.png) **think** &amp; rest. Then [stop][ref].
+
+```python
+print("no")
+```
+
+    indented code
+
+- [x] one item
+- another
+
+> Quoted \\*words\\*.
+
+<p>Inside <b>tags</b>.</p>
+
+<!-- a comment -->
+
+[ref]: http://example.org/b
+"""
+    assert read(text, "notes.md") == [
+        "A small title",
+        "Read the guide and think & rest.",
+        "Then stop.",
+        "one item",
+        "another",
+        "Quoted *words*.",
+        "Inside tags.",
+    ]
