@@ -58,13 +58,11 @@ def _detect(reading: Reading, chunk: bytes) -> str:
     )["encoding"]
     if encoding and encoding.startswith("utf"):
         return encoding
-    # One stray byte rules UTF-8 out, and any other reading would garble all the rest.
+    # One stray byte or control code rules UTF-8 out, and another reading would garble the rest.
     strays = len(sample) - len(sample.decode(errors="ignore").encode())
-    if (
-        0 < 3 * strays < np.count_nonzero(np.frombuffer(sample, np.int8) < 0)
-        and b"\0" not in sample
-    ):
-        return "utf-8"  # which refuses the stray byte, by its line
+    beyond_ascii = np.count_nonzero(np.frombuffer(sample, np.int8) < 0)
+    if 3 * strays < beyond_ascii and 0 not in sample:
+        return "utf-8"  # which refuses a stray byte, by its line
     if encoding is None:
         raise NoTextError(
             f"{reading.name} does not look like text; if it is, name its encoding with --encoding",
@@ -119,17 +117,20 @@ def decoded(reading: Reading, utf8: bytes, lines_before: int = 0) -> str:
 
 
 def _unix_ends(chunks: Iterable[bytes], verbatim: bool) -> Iterator[bytes]:
-    after_cr = seen_lf = False
+    seen_lf = False
+    last_cr = b""  # what became of a CR that ended the last chunk, and may be half of a CRLF
     for chunk in filter(None, chunks):
         seen_lf = seen_lf or b"\n" in chunk
         # To KenLM a lone CR is a space, unless the file knows no other line end.
         lone_cr = b" " if verbatim and seen_lf else b"\n"
-        if after_cr:
+        if last_cr == b"\n":
             chunk = chunk.removeprefix(b"\n")
-        after_cr = lone_cr == b"\n" and chunk.endswith(b"\r")
+        elif not chunk.startswith(b"\n"):
+            chunk = last_cr + chunk
+        last_cr = lone_cr if chunk.endswith(b"\r") else b""
         if b"\r" in chunk:
             chunk = chunk.replace(b"\r\n", b"\n").replace(b"\r", lone_cr)
-        yield chunk
+        yield chunk[:-1] if last_cr == b" " else chunk
 
 
 def _whole_lines(reading: Reading, chunks: Iterable[bytes]) -> Iterator[bytes]:
@@ -156,7 +157,7 @@ def lines_of(block: bytes) -> list[str]:
     return block.decode().split("\n")[:-1]
 
 
-def sample_lines(block: bytes) -> list[str]:
-    """The first lines of a block: enough to tell its layout by."""
-    lines = block[:_SAMPLE_BYTES].decode(errors="ignore").split("\n")
+def sample_lines(block: bytes, start: int = 0) -> list[str]:
+    """Enough lines of a block to tell its layout by."""
+    lines = block[start : start + _SAMPLE_BYTES].decode(errors="ignore").split("\n")
     return lines[:-1] or lines

@@ -9,7 +9,7 @@ from itertools import chain
 from corpora.batches import Batches
 from corpora.decoding import decoded, line_blocks, sample_lines, text_chunks
 from corpora.errors import NoTextError
-from corpora.reading import Reading
+from corpora.reading import BLOCK_BYTES, Reading
 from corpora.tables.delimited import find_dialect, read_delimited
 
 _DECLARED_DELIMITERS = {".csv": ",", ".tsv": "\t", ".tab": "\t"}
@@ -72,6 +72,8 @@ def _read_characters(reading: Reading, chunks: Iterator[bytes], suffix: str) -> 
 
     blocks = line_blocks(reading, chunks)
     first = next(blocks, b"")
+    if len(first) < BLOCK_BYTES // 2:  # A last line with no line end is a block of its own.
+        first += next(blocks, b"")
     blocks = chain([first], blocks)
     markdown = suffix in _MARKDOWN
     declared = _DECLARED_DELIMITERS.get(suffix)

@@ -4,6 +4,7 @@ MB = 1_000_000
 
 LINE_BYTES = 64 * MB
 WHOLE_FILE_BYTES = 256 * MB  # for formats that cannot be streamed
+MARKDOWN_BYTES = 32 * MB
 JSON_DEPTH = 100
 CELL_LINES = 10_000  # in one quoted cell
 SHEET_CELLS = 20_000_000  # in the rectangle that a worksheet spans

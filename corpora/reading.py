@@ -82,18 +82,19 @@ class Reading:
                 " the limit; if it is real text, unpack it or save it as plain text first"
             )
 
-    def whole(self, pieces: Iterator[bytes], what: str) -> bytes:
+    def whole(self, pieces: Iterator[bytes], what: str, limit: int | None = None) -> bytes:
         """All the pieces at once, for a format that cannot be streamed."""
         held = io.BytesIO()
         for piece in pieces:
             held.write(piece)
-            self.check_whole(held.tell(), what)
+            self.check_whole(held.tell(), what, limit)
         return held.getvalue()
 
-    def check_whole(self, size: int, what: str) -> None:
-        if size > limits.WHOLE_FILE_BYTES:
+    def check_whole(self, size: int, what: str, limit: int | None = None) -> None:
+        limit = limit or limits.WHOLE_FILE_BYTES
+        if size > limit:
             raise CorpusError(
-                f"{self.name} is over {limits.WHOLE_FILE_BYTES // limits.MB} MB, the limit for"
+                f"{self.name} is over {limit // limits.MB} MB, the limit for"
                 f" {what}; split it into several files"
             )
 

@@ -13,10 +13,11 @@ _DIVISION = (
     r"|제? ?\d{1,2} ?[막장](?=$|[ .:])"
 )
 HEADING = re.compile(
-    rf"[ \t]*(?:#+ .|[*_]*(?:{_DIVISION}|(?:SCENE|SETTING|AT RISE|TIME|PLACE)(?::|\.[ —-]| *$)"
+    rf"[ \t]*+(?:#++ .|[=*_ -]{{3,}}+$|[*_]*+(?:{_DIVISION}"
+    r"|(?:SCENE|SETTING|AT RISE|TIME|PLACE)(?::|\.[ —-]| *$)"
     r"|(?:THE )?(?:PROLOGUE|EPILOGUE|INDUCTION|INTERMISSION|SONG|DUMB SHOW|END|CURTAIN|FINIS)"
     r"[.*_ ]*$|END OF (?:THE )?(?:ACT|SCENE|PLAY)|(?:FADE|CUT) (?:IN|OUT|TO)\b"
-    r"|BLACKOUT\W*$|[=*_ -]{3,}$))"
+    r"|BLACKOUT\W*$))"
 )
 # What follows one of these is spoken, even where no speaker is named.
 SPOKEN_PART = re.compile(r"\W*(?:the )?(prologue|epilogue|chorus)\W*$", re.IGNORECASE)

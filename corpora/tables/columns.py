@@ -64,6 +64,11 @@ def names_text(name: str) -> bool:
     )
 
 
+def is_text_name(name: str) -> bool:
+    """Whether a cell is only such a name, as a review that ends in `review` is not."""
+    return names_text(name) and (" " not in name.strip() or all(map(names_text, name.split())))
+
+
 def label_rank(name: str) -> int | None:
     words = plain(name).split()
     if len(words) > 1 and words[-1] == "name":  # sender_name, author.name
@@ -104,7 +109,7 @@ def _is_binary(cells: Sequence[str]) -> bool:
     """Whether the cells are 1 and 0, but for the odd total or missing value."""
     values = Counter(map(whole_number, cells))
     binary = values["0"] + values["1"]
-    return binary > 0.6 * (len(cells) - values[""]) and not (values["2"] or values["-1"])
+    return binary >= 0.75 * (len(cells) - values[""]) > 0
 
 
 def whole_number(cell: str) -> str:

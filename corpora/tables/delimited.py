@@ -32,38 +32,37 @@ def find_dialect(reading: Reading, sample: list[str], declared: str | None) -> D
 
     `declared` is the delimiter that the file's name promises.
     """
-    lines = sample[: SAMPLE_ROWS if declared else 100]
-    column = reading.options.column
-    best: tuple[tuple[bool, float, bool], Dialect] | None = None
+    promised = bool(declared or reading.options.column)
+    lines = sample[: SAMPLE_ROWS if promised else 100]
+    merits: dict[Dialect, tuple[bool, float, bool]] = {}
     for delimiter in _DELIMITERS:
-        if not any(delimiter in line for line in lines[:40]):
+        present = any(delimiter in line for line in lines[:40])
+        if not present or not (rows := first_rows(_split(reading, lines, Dialect(delimiter, 0)))):
             continue
-        rows = first_rows(_split(reading, lines, Dialect(delimiter, 0)))
-        if not rows:
-            continue
-        start = find_start(rows, column)
+        start = find_start(rows, reading.options.column)
         rows = rows[start.row :]
         width = len(rows[0]) if start.named else Counter(map(len, rows)).most_common(1)[0][0]
         regular = sum(len(row) == width for row in rows) / len(rows)
-        if width < 2:
-            continue
-        if declared or column:
+        if promised:
             is_table = start.named or (regular >= 0.6 and not _is_prose(rows, delimiter))
         elif start.named:
             is_table = start.row < 8 and _is_plainly_a_header(rows, delimiter, regular)
         else:
-            numbered = any(
-                not any(map(is_text, cells)) and all(cells)
-                for cells in zip(*rows[start.headed :], strict=False)
-            )
-            is_table = numbered and regular == 1 and len(rows) > 2 and start.row == 0
-            is_table = is_table and not reading.options.verbatim and not _is_prose(rows, delimiter)
-        merit = (start.named, regular, delimiter == declared)
-        if is_table and (best is None or merit > best[0]):
-            best = (merit, Dialect(delimiter, width, _uses_quoting(lines, delimiter)))
-    if best:
-        return best[1]
-    return Dialect(_NO_DELIMITER, 1) if declared or column else None
+            is_table = regular == 1 and start.row == 0 and not reading.options.verbatim
+            is_table = is_table and _has_numbers(rows[start.headed :])
+            is_table = is_table and not _is_prose(rows, delimiter)
+        if is_table and width > 1:
+            dialect = Dialect(delimiter, width, _uses_quoting(lines, delimiter))
+            merits[dialect] = (start.named, regular, delimiter == declared)
+    if merits:
+        return max(merits, key=merits.__getitem__)
+    return Dialect(_NO_DELIMITER, 1) if promised else None
+
+
+def _has_numbers(rows: list[Row]) -> bool:
+    """Whether some column is all numbers, dates or codes."""
+    columns = zip(*rows, strict=True)
+    return len(rows) > 2 and any(all(cells) and not any(map(is_text, cells)) for cells in columns)
 
 
 def _is_prose(rows: list[Row], delimiter: str) -> bool:
@@ -105,7 +104,7 @@ def _split(reading: Reading, source: Iterable[str], dialect: Dialect) -> Iterato
     delimiter = dialect.delimiter
     lines = iter(source)
     ahead: deque[str] = deque()  # read while looking for a closing quote, and given back
-    wasted = 0
+    wasted = 0  # lines read again, less an allowance for each row: it keeps the time linear
     for fresh in lines:
         if not dialect.quoted or '"' not in fresh:
             yield fresh.split(delimiter)
@@ -155,15 +154,12 @@ def _swallows_rows(row: Row, lines: list[str], dialect: Dialect) -> bool:
         return dialect.delimiter == "\t" and any("\t" in cell for cell in row)
     if len(row) != dialect.width and not is_blank(row[dialect.width :]):
         return True
-    whole = [line.count(dialect.delimiter) == delimiters for line in lines if line]
-    if dialect.delimiter == "\t":
-        return delimiters > 0 and all(whole)
-    # Commas are common in text, so the lines must also start as rows do, with a number.
-    return (
-        delimiters > 0
-        and all(whole)
-        and all(line.partition(dialect.delimiter)[0].isdigit() for line in lines if line)
-    )
+    lines = list(filter(None, lines))
+    if not delimiters or any(line.count(dialect.delimiter) != delimiters for line in lines):
+        return False
+    # Commas are common in text, so those lines must also start as rows do, with a number.
+    numbered = re.compile(rf"\d+[{dialect.delimiter}](?! |\d{{3}}\b)")
+    return dialect.delimiter == "\t" or all(map(numbered.match, lines))
 
 
 def read_delimited(reading: Reading, blocks: Iterator[bytes], dialect: Dialect) -> Batches:

@@ -9,7 +9,15 @@ from corpora.batches import Batches
 from corpora.errors import CorpusError
 from corpora.reading import Reading
 from corpora.tables.cells import cell_batches
-from corpora.tables.columns import choose, is_text, label_rank, names_text, plain, same_name
+from corpora.tables.columns import (
+    choose,
+    is_text,
+    is_text_name,
+    label_rank,
+    names_text,
+    plain,
+    same_name,
+)
 
 Row = list[str]
 
@@ -37,30 +45,32 @@ def _filled(row: Row) -> int:
 def find_start(rows: list[Row], column: str | None) -> Start:
     """`rows` are the first that are not blank. Titles may stand above the header."""
     fills = Counter(map(_filled, rows))
-    usual = max(fills, key=lambda filled: (fills[filled], filled))
-    headers = [
+    usual = max(fills, key=lambda filled: (fills[filled], filled))  # filled cells in a row
+    # A header may leave one cell empty, above an index.
+    candidates = [
         at
         for at, row in enumerate(rows[:_TITLE_ROWS])
         if _filled(row) >= min(usual, max(2, usual - 1)) and _could_be_header(row)
     ]
-    for at in headers:
-        wanted = any(same_name(cell, column) for cell in rows[at]) if column else False
-        below_data = any(
-            _filled(row) >= max(2, usual) and not _could_be_header(row) for row in rows[:at]
-        )
-        exact = any(names_text(cell) and " " not in cell.strip() for cell in rows[at])
-        if usual == 1 and at > 0 and _filled(rows[at]) == 1 and not (exact and at < 4):
-            continue
-        named = wanted or any(map(names_text, rows[at]))
-        if named and (wanted or exact or _stands_out(rows, at)) and not (below_data and usual > 2):
+    for at in candidates:
+        if _names_the_text(rows, at, usual, column):
             return Start(at, headed=True, named=True)
     first = next(at for at, row in enumerate(rows) if _filled(row) >= min(usual, 2))
-    for at in headers:
-        if _filled(rows[at]) >= usual:
-            if at <= first + 3 and _stands_out(rows, at):
-                return Start(at, headed=True)
-            break
+    full = next((at for at in candidates if _filled(rows[at]) >= usual), None)
+    if full is not None and full <= first + 3 and _stands_out(rows, full):
+        return Start(full, headed=True)
     return Start(first, headed=False)
+
+
+def _names_the_text(rows: list[Row], at: int, usual: int, column: str | None) -> bool:
+    row = rows[at]
+    if usual > 2 and any(_filled(r) >= usual and not _could_be_header(r) for r in rows[:at]):
+        return False  # The data has begun already.
+    if _filled(row) == 1 and at > 3:
+        return False  # In a single column, titles cannot be told from text.
+    if any(is_text_name(cell) or (column and same_name(cell, column)) for cell in row):
+        return True
+    return any(map(names_text, row)) and _stands_out(rows, at)
 
 
 def _could_be_header(row: Row) -> bool:

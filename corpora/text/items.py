@@ -24,16 +24,21 @@ def cleaned(block: bytes) -> bytes:
     """The block without the invisible marks that are no part of its text."""
     if b"\x1b" in block:
         block = re.sub(_COLOUR_CODE.encode(), b"", block)
-    codes = np.frombuffer(block, np.uint8)
     for odd, plain in _REPLACEMENTS.items():
-        sequence = odd.encode()
-        if sequence[0] not in block:
-            continue
-        # Several times faster than searching for the whole sequence.
-        followers = codes[1:][codes[:-1] == sequence[0]]
-        if len(sequence) == 1 or sequence[1] in followers:
-            block = block.replace(sequence, plain.encode())
+        if _holds(block, odd.encode()):
+            block = block.replace(odd.encode(), plain.encode())
     return block
+
+
+def _holds(block: bytes, character: bytes) -> bool:
+    """`character in block`, several times faster for one of more than a byte."""
+    if character[0] not in block:
+        return False
+    codes = np.frombuffer(block, np.uint8)
+    starts = np.flatnonzero(codes == character[0])
+    for at, code in enumerate(character[1:], 1):
+        starts = starts[codes.take(starts + at, mode="clip") == code]
+    return len(starts) > 0
 
 
 def on_one_line(cells: pa.Array, *, clean: bool) -> pa.Array:

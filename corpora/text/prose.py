@@ -55,7 +55,9 @@ def _is_wrapped(lines: list[str], joins: list[tuple[str, str]]) -> bool:
     capitalised = sum(line.lstrip()[0].islower() for line in fresh) <= 0.1 * len(fresh)
     if run_on >= 0.6 * len(broken) and capitalised:
         return True
-    if len(broken) < 0.4 * len(joins):
+    # A few lines can be of one length by chance, so they must at least end as prose does.
+    few = len(broken) < 8 and not _ENDED.search(lines[-1][-6:])
+    if few or len(broken) < max(2, 0.4 * len(joins)):
         return False
     # Items of like length also fill a margin, but each begins with a capital, or few end.
     continued = sum(not below.lstrip()[0].isupper() for _, below in broken)
@@ -68,9 +70,14 @@ def _are_paragraphs(lines: list[str], mostly_spaced: bool) -> bool:
     paragraphs = (
         line
         for line in lines
-        if len(line) > long and _ENDED.search(line[-6:]) and _INNER_END.search(line)
+        if _width(line) > long and _ENDED.search(line[-6:]) and _INNER_END.search(line)
     )
     return sum(map(len, paragraphs)) > 0.4 * sum(map(len, lines))
+
+
+def _width(line: str) -> int:
+    """Roughly in columns: a Hangul syllable, of three bytes, takes two."""
+    return (len(line) + len(line.encode())) // 2
 
 
 def unwrapped(lines: Iterable[str]) -> Iterator[str]:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import chain
 from pathlib import PurePath
 
+from corpora import limits
 from corpora.batches import Batches, batch_of, split_lines
 from corpora.decoding import lines_of, sample_lines
 from corpora.plays.dialogue import dialogue_batch
@@ -34,7 +35,10 @@ def read_text(reading: Reading, blocks: Iterator[bytes], *, markdown: bool) -> B
     blocks = chain([first], blocks)
     sample = sample_lines(first)
 
-    if style := tag_style(sample):
+    style = tag_style(sample)
+    if from_gutenberg and not style:  # A preface may fill the start.
+        style = tag_style(sample_lines(first, len(first) // 2))
+    if style and (style.staged or not markdown):
         whole = reading.whole(blocks, "a play")
         if script := read_script(whole.decode(), style, reading.report):
             title = title or script.title or PurePath(reading.name).name.partition(".")[0]
@@ -42,10 +46,13 @@ def read_text(reading: Reading, blocks: Iterator[bytes], *, markdown: bool) -> B
             return
         blocks = iter([whole])
     if markdown:
-        yield from _read_markdown(reading, reading.whole(blocks, "Markdown").decode())
+        yield from _read_markdown(
+            reading, reading.whole(blocks, "Markdown", limits.MARKDOWN_BYTES).decode()
+        )
         return
 
-    layout = layout_of(sample[:400], reading.options.split)
+    # The sample's end is past any title page or table of contents.
+    layout = layout_of(sample[-400:], reading.options.split)
     reading.report.detect("layout", layout.value)
     if layout is Layout.ITEMS:
         for block in blocks:

@@ -42,4 +42,5 @@ def test_input_past_a_limit_is_refused_under_a_cap(save, tmp_path):
 @pytest.mark.parametrize("name", ["a.json", "a.md"])
 def test_formats_read_whole_have_a_size_limit(save, monkeypatch, name):
     monkeypatch.setattr(limits, "WHOLE_FILE_BYTES", 100)
+    monkeypatch.setattr(limits, "MARKDOWN_BYTES", 100)
     assert "split it" in refusal(save('["a",\n' + '"a",\n' * 50 + '"a"]', name))

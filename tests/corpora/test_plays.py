@@ -100,6 +100,17 @@ ACT I. Scene I.
     ]
 
 
+def test_markdown_with_bold_names_is_no_play_without_a_stage(read):
+    text = "**Ann**
+See [this](http://example.org).
+
+**Bob**
+Yes.
+
+" * 2
+    assert read(text, "call.md") == ["Ann See this.", "Bob Yes."] * 2
+
+
 def test_korean_play(save):
     text = "열쇠\n\n제1막\n\n(부엌. 비가 온다.)\n\n"
     text += "영희: 열쇠 봤어?\n철수: (한숨) 못 봤어.\n영희: 찾아 봐.\n철수: 응.\n"

@@ -88,6 +88,8 @@ def test_one_column(read):
         "Slow, but fine",
         'Good, "really"',
     ]
+    assert read("Review Text\nGreat review\nFine\n", "a.csv") == ["Great review", "Fine"]
+    assert read("Great review\nFine\n", "a.csv") == ["Great review", "Fine"]
     assert read("Slow, but fine\nGood, really\n", "a.csv") == ["Slow, but fine", "Good, really"]
 
 
@@ -115,6 +117,11 @@ def test_stray_quotes_swallow_no_rows(read, texts, delimiter):
     last = ["id,text", *(f"{n},{text}" for n, text in enumerate(texts))]
     for lines in (last, [line + ",x" for line in last]):
         assert read("\n".join(lines).replace(",", delimiter), "a.csv") == texts
+
+
+def test_a_quoted_cell_may_hold_lines_that_look_like_rows(read):
+    content = 'id,text\n1,"in room\n2, upstairs"\n2,plain\n'
+    assert read(content, "a.csv") == ["in room 2, upstairs", "plain"]
 
 
 def test_unquoted_delimiters(read, save):
@@ -149,6 +156,13 @@ def test_only_sentiment_is_called_positive_and_negative(save):
     for header in ["id\tdocument\tlabel\n", ""]:
         assert [row[1] for row in rows(save(header + body))] == ["positive", "negative", "positive"]
     assert rows(save("text,label\nwin a prize,1\nsee you,0\n", "a.csv"))[0] == ("win a prize", "1")
+
+
+def test_sentiment_as_spreadsheets_write_it(save):
+    content = (
+        "id\tdocument\tlabel\n1\t좋은 영화\t1.0\n2\t나쁜 영화\t０\n3\t최고\t1E+00\nTotal\t\t2\n"
+    )
+    assert [row[1] for row in rows(save(content))] == ["positive", "negative", "positive"]
 
 
 def test_real_reviews_match_the_csv_module(shared_data):

@@ -65,6 +65,17 @@ def test_utf8_with_a_stray_byte_is_never_read_as_something_else(save, lines):
     assert "line" in refusal(save(good + b"\ncaf\xe9 noir\n" + good))
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp949"])
+@pytest.mark.parametrize("start", ["", "a", "ab"])
+def test_sample_may_end_inside_a_character(read, encoding, start):
+    lines = [start + KOREAN[0], *KOREAN * 1500]
+    assert read("\n".join(lines).encode(encoding)) == lines
+
+
+def test_control_codes_do_not_make_utf8_binary(read):
+    assert read("a\vb\u3000c\x01") == ["a b\u3000c\x01"]
+
+
 def test_encoding_option(read, save):
     assert read("да\n".encode("koi8-r"), encoding="koi8-r") == ["да"]
     assert "line 2 is not valid ascii" in refusal(save("a\né\n"), encoding="ascii")
@@ -82,7 +93,7 @@ def test_blocks_may_end_anywhere(read, monkeypatch, encoding):
         ]
         content = "".join(line + "\r\n" for line in lines).encode(encoding)
         got = read(content, verbatim=True, encoding=encoding)
-        assert [line.rstrip(" ") for line in got] == [line.rstrip(" ") for line in lines]
+        assert got == lines
 
 
 def zstd(data):
@@ -105,6 +116,8 @@ def test_verbatim_keeps_every_line(read):
 
 def test_final_newline_makes_no_difference(read):
     assert read("red fox\nred hen") == read("red fox\nred hen\n") == ["red fox", "red hen"]
+    for text in [prose(60), "id,text\n1,red fox\n", "1,a b\n2,c d\n3,e f\n"]:
+        assert read(text) == read(text.rstrip()) != text.splitlines()
     assert read("") == read("\n \n") == []
 
 
@@ -127,6 +140,11 @@ def test_no_sentence_holds_a_line_break(read):
 )
 def test_prose_is_the_same_however_it_is_wrapped(read, text):
     assert read(text) == SENTENCES
+
+
+def test_long_table_of_contents_does_not_hide_the_wrapping(read):
+    contents = "".join(f"Chapter {n}\n" for n in range(450))
+    assert read(contents + ("\n" + prose(70)) * 80)[-5:] == SENTENCES
 
 
 def test_wrapped_korean(read):
