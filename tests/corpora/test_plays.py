@@ -101,13 +101,7 @@ ACT I. Scene I.
 
 
 def test_markdown_with_bold_names_is_no_play_without_a_stage(read):
-    text = "**Ann**
-See [this](http://example.org).
-
-**Bob**
-Yes.
-
-" * 2
+    text = "**Ann**\nSee [this](http://example.org).\n\n**Bob**\nYes.\n\n" * 2
     assert read(text, "call.md") == ["Ann See this.", "Bob Yes."] * 2
 
 
