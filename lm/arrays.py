@@ -80,16 +80,16 @@ def blocks_of_runs(bounds: Ints, size: int = BLOCK) -> list[slice]:
     return [slice(*pair) for pair in pairwise(sorted({*cuts.tolist(), int(bounds[-1])}))]
 
 
-def scramble(values: NDArray[np.uint64]) -> NDArray[np.uint64]:
+def scramble(values: Ints) -> NDArray[np.uint64]:
     """A one-to-one mixing of 64-bit values, so that sums of them make good hashes."""
-    mixed = values * np.uint64(0x9E3779B97F4A7C15)
+    mixed = values.view(np.uint64) * np.uint64(0x9E3779B97F4A7C15)
     mixed ^= mixed >> np.uint64(32)
     mixed *= np.uint64(0xD6E8FEB86659FD93)
     mixed ^= mixed >> np.uint64(29)
     return mixed
 
 
-def hash_runs(values: NDArray[np.integer[Any]], bounds: Ints) -> NDArray[np.int64]:
+def hash_runs(values: Ints, bounds: Ints) -> NDArray[np.int64]:
     """A 64-bit hash of each non-empty run."""
     places = spread(np.ones(len(bounds) - 1, np.int64), bounds[1:] - bounds[:-1])
     terms = scramble(values.astype(np.uint64, copy=False) ^ scramble(places.view(np.uint64)))

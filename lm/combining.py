@@ -75,7 +75,7 @@ def learn_weights(fits: Sequence[Fit], sample: Text) -> list[float]:
     rows = []
     for fit in fits:
         ids = sample.ids_for(fit.codec.vocabulary)
-        rows.append(exp10(fit.backoff.walk(ids)[0]) * (ids != UNKNOWN))
+        rows.append(exp10(fit.backoff.walk(ids)[0].astype(np.float64)) * (ids != UNKNOWN))
     probabilities = np.array(rows)
     if not probabilities.any():
         raise LmError("the sample has no text to learn the weights from")

@@ -1,5 +1,7 @@
 """A hash table from 64-bit keys to their places in an array, built and searched in bulk."""
 
+from functools import cache
+
 import numpy as np
 
 from lm.arrays import Ints
@@ -9,13 +11,18 @@ _PLACE_BITS = np.int32(0x7FFFFFFF)
 _CONTESTED = np.int32(-0x80000000)
 
 
+@cache
+def _multiplier(depth: int) -> np.uint64:
+    return np.uint64(pow(0x9E3779B97F4A7C15, depth + 1, 1 << 64))
+
+
 class KeyTable:
     """Layers of slots. The keys that lose a slot mark it as contested, and go to the next layer.
 
     Most searches end in the first layer, so there is no probing loop for NumPy to be slow at.
     """
 
-    def __init__(self, keys: Ints) -> None:
+    def __init__(self, keys: Ints, are_distinct: bool = False) -> None:
         self._keys = keys
         self._layers: list[Ints] = []
         # Backwards, because the last write to a slot stays and the first of equal keys must win.
@@ -26,14 +33,16 @@ class KeyTable:
             self._layers.append(slots)
             homes = self._homes(pending, len(self._layers) - 1)
             slots[homes] = places
-            lost = (keys.take(slots.take(homes)) != pending).nonzero()[0]
+            winners = slots.take(homes)
+            lost = (winners != places if are_distinct else keys.take(winners) != pending).nonzero()[
+                0
+            ]
             slots[homes.take(lost)] |= _CONTESTED
-            places, pending = places.take(lost), pending.take(lost)
+            places, pending = places.take(lost), pending[lost]
 
     def _homes(self, keys: Ints, depth: int) -> Ints:
-        multiplier = pow(0x9E3779B97F4A7C15, depth + 1, 1 << 64)
-        homes = keys.view(np.uint64) * np.uint64(multiplier)
-        homes >>= np.uint64(65 - len(self._layers[depth]).bit_length())
+        homes = keys.view(np.uint64) * _multiplier(depth)
+        homes >>= 65 - len(self._layers[depth]).bit_length()
         return homes.view(np.int64)
 
     def find(self, wanted: Ints, depth: int = 0) -> Ints:

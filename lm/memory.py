@@ -5,7 +5,7 @@ from pathlib import Path
 
 from lm.errors import LmError
 
-_ALWAYS_FITS = 100 << 20  # not worth the time it takes to ask
+_ALWAYS_FITS = 200 << 20  # not worth the time it takes to ask
 _CONTAINER = Path("/sys/fs/cgroup")
 
 

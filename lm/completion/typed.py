@@ -14,7 +14,9 @@ from lm.text.tokenizers import JOINER, clean, has_letters, mark_spacing, word_pi
 from lm.text.vocabulary import END, START, UNKNOWN
 
 _CHARACTERS_THAT_MATTER = 300
-_LONGEST_MORPHEME = 12
+_LONGEST_MORPHEME = 7
+_LONGEST_RUN = 40
+_LOG10_OF_A_NEW_MORPHEME = -8.0  # and half as much again for each of its letters
 # (?r) searches from the end of the line.
 _LAST_WORD = regex.compile(
     r"(?r)(?:(?<![\p{L}\p{N}])['’])?[\p{L}\p{N}](?:['’-]?[\p{L}\p{N}\p{M}])*['’-]?\Z"
@@ -78,7 +80,7 @@ class LineReader:
         return [token for tokens in marked for token in tokens.split(" ")]
 
     def _cut(self, run: str) -> list[str]:
-        """As in the corpus where the word is there, else by the longest known morphemes."""
+        """As in the corpus where the word is there, else into the likeliest known morphemes."""
         vocabulary = self._codec.vocabulary
         if not has_letters(run):
             return [run]
@@ -86,13 +88,18 @@ class LineReader:
             return [
                 vocabulary.tokens[token].strip(JOINER) for token in self._lexicon.words.row(word)
             ]
-        pieces: list[str] = []
-        while run and len(pieces) < _LONGEST_MORPHEME:
-            sizes = range(1, min(len(run), _LONGEST_MORPHEME) + 1)
-            ids = vocabulary.ids_of(JOINER * bool(pieces) + run[:size] for size in sizes)
-            known = (ids != UNKNOWN).nonzero()[0]
-            if not len(known):
-                break
-            pieces.append(run[: known[-1] + 1])
-            run = run[known[-1] + 1 :]
-        return [*pieces, run] if run else pieces
+        if len(run) > _LONGEST_RUN:
+            return [run[:-_LONGEST_RUN], *self._cut(run[-_LONGEST_RUN:])]
+        cuts = [
+            (start, stop)
+            for stop in range(1, len(run) + 1)
+            for start in range(max(0, stop - _LONGEST_MORPHEME), stop)
+        ]
+        ids = vocabulary.ids_of(JOINER * (start > 0) + run[start:stop] for start, stop in cuts)
+        if_new = [_LOG10_OF_A_NEW_MORPHEME * (1 + (stop - start) / 2) for start, stop in cuts]
+        scores = np.where(ids == UNKNOWN, if_new, self._backoff.log10[ids])
+        best: dict[int, tuple[float, list[str]]] = {0: (0.0, [])}  # by how much is cut
+        for (start, stop), score in zip(cuts, scores.tolist(), strict=True):
+            if stop not in best or best[start][0] + score > best[stop][0]:
+                best[stop] = (best[start][0] + score, [*best[start][1], run[start:stop]])
+        return best[len(run)][1]

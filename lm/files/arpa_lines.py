@@ -33,7 +33,7 @@ class Entries(NamedTuple):
     lines: Ints
     log10: Floats
     weights: Floats
-    words: Spans  # each entry's in turn
+    words: Spans  # every entry's first word, then every entry's second, and so on
 
 
 def read_blocks(stream: BufferedIOBase) -> Iterator[Block]:
@@ -61,10 +61,9 @@ def _split_at_headings(text: bytes) -> Iterator[tuple[str | None, bytes]]:
 
 
 def parse_entries(block: Block, order: int) -> Entries:
-    fields = Spans.of(block.text, split_at_newlines=True)
-    line_ends = fields.starts.searchsorted((fields.data == 10).nonzero()[0])
+    fields, line_ends = Spans.by_line(block.text)
     widths = np.diff(line_ends, prepend=0)
-    filled = widths.nonzero()[0]
+    filled = (widths > 0).nonzero()[0]
     lines, widths = filled + block.line, widths.take(filled)
     firsts = line_ends.take(filled) - widths
     has_weight = widths == order + 2
@@ -79,7 +78,7 @@ def parse_entries(block: Block, order: int) -> Entries:
     weights = np.zeros(len(lines), np.float32)
     weights[weighted] = _numbers(fields.take(firsts[weighted] + order + 1), lines[weighted])
     require(weights < -LOG10_OF_ZERO, lines, "a back-off must be a number below 99")
-    words = fields.take((firsts[:, None] + np.arange(1, order + 1)).ravel())
+    words = fields.take((firsts + np.arange(1, order + 1)[:, None]).ravel())
     return Entries(lines, np.minimum(log10, 0), weights, words)
 
 

@@ -13,6 +13,7 @@ from lm.arrays import Floats, Ints, bounds_of
 from lm.errors import ModelFileError
 from lm.files.arpa_lines import BadLine, Block, parse_entries, read_blocks, require
 from lm.files.kinds import GZIP_MAGIC, PREAMBLE_LIMIT
+from lm.keytable import distinct
 from lm.memory import require_memory
 from lm.ngrams.backoff import Backoff
 from lm.ngrams.trie import MAX_NODES, Trie, sort_level, unigram_keys
@@ -123,7 +124,7 @@ class _Reader:
         self._listed, listed_ids = Vocabulary.of([" ".join(MARKERS).encode(), words])
         ids = listed_ids[FIRST_WORD:] - FIRST_WORD
         is_first = np.zeros(len(ids), np.bool_)
-        is_first[np.unique(ids, return_index=True)[1]] = True
+        is_first[distinct(ids.astype(np.int64))[0]] = True
         require(is_first, lines, "this word is listed twice")
         if END not in ids:
             raise BadLine(self._line, "the unigrams do not include </s>")
@@ -144,11 +145,11 @@ class _Reader:
         listed_ids = self._listed.ids_at(entries.words)
         known = listed_ids >= FIRST_WORD
         if not known.all():
-            require(known, entries.lines.repeat(order), "a word here is not among the unigrams")
-        rows = listed_ids.reshape(-1, order) - FIRST_WORD
+            require(known, np.tile(entries.lines, order), "a word here is not among the unigrams")
+        rows = (listed_ids.reshape(order, -1) - FIRST_WORD).T
         parents = self._trie.find_rows(rows[:, :-1])
         require(parents >= 0, entries.lines, "the words before the last are not listed themselves")
-        return parents.copy(), rows[:, -1].copy(), entries.lines, entries.log10, entries.weights
+        return parents, rows[:, -1].copy(), entries.lines, entries.log10, entries.weights
 
     def _read_level(self, order: int) -> None:
         if order > 2:

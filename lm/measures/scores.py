@@ -80,7 +80,8 @@ def score_ids(fit: Fit, ids: Ints) -> Scores:
 
 def _gather(fit: Fit, results: Iterable[tuple[Floats, Ints, Ints, Floats]]) -> Scores:
     parts = list(results) or [(np.zeros(0), np.zeros(0, int), np.zeros(0, int), np.zeros(0))]
-    log10, tokens, oov, known = map(np.concatenate, zip(*parts, strict=True))
+    joined = parts[0] if len(parts) == 1 else map(np.concatenate, zip(*parts, strict=True))
+    log10, tokens, oov, known = joined
     return Scores(log10, tokens, oov, known, fit.is_probability)
 
 

@@ -1,5 +1,6 @@
 """The one scoring path: a trie with a log-probability and a back-off weight on its nodes."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -11,7 +12,7 @@ from lm.ngrams.trie import Trie
 from lm.parallel import run_shards
 from lm.text.vocabulary import END, START
 
-_LN_10 = np.log(10)
+_LN_10 = math.log(10)
 _LOG10_OF_A_TYPICAL_START = -1.3  # a model does not say how often a sentence starts
 
 
@@ -22,7 +23,8 @@ def log10(values: Floats | Ints) -> Floats:
 
 
 def exp10(values: Floats) -> Floats:
-    powers: Floats = np.exp(values * _LN_10, dtype=np.float64)
+    """In the precision of the values."""
+    powers: Floats = np.exp(values * _LN_10)
     return powers
 
 
@@ -48,12 +50,12 @@ class Backoff:
         contexts = np.concatenate([[END], ids[:-1]], dtype=np.int32)[: len(ids)]
         if anchored:
             contexts -= (contexts == END) * np.int32(END - START)
-        places = np.arange(len(ids))
+        places: Ints | slice = slice(None)  # of the tokens whose match may yet grow
         words = ids
         for order in range(2, self.trie.order + 1):
             nodes = self.trie.find(order, contexts, words)
             hits = (nodes >= 0).nonzero()[0]
-            found, ends = nodes.take(hits), places.take(hits)
+            found, ends = nodes.take(hits), hits if isinstance(places, slice) else places.take(hits)
             scores[places] += self.weights.take(contexts)
             scores[ends] = self.log10.take(found)
             matched[ends] = order
@@ -67,7 +69,7 @@ class Backoff:
         """log10 P(last word | the words before it), for each row."""
         closed = np.column_stack([rows, np.full(len(rows), END, np.int32)])
         scores, _ = self.walk(closed.ravel(), anchored=False)
-        return scores.reshape(closed.shape)[:, -2]
+        return scores.reshape(closed.shape)[:, -2].astype(np.float64)
 
     def log10_after(self, history: Sequence[int]) -> Floats:
         """The log10 probability of every word after a history."""
@@ -80,8 +82,7 @@ class Backoff:
         return scores
 
     def distribution(self, history: Sequence[int]) -> Floats:
-        probabilities: Floats = np.exp(self.log10_after(history) * np.float32(_LN_10))
-        return probabilities
+        return exp10(self.log10_after(history))
 
     def joint_log10(self) -> Floats:
         """Each n-gram's probability as a whole, which stands in for counts that are not known."""

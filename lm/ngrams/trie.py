@@ -14,7 +14,8 @@ from lm.text.vocabulary import END, START
 
 ROOT = MISSING  # the empty context, which is also what an unknown one falls back to
 MAX_NODES = 2**31 - 1
-_SEARCH_COST_IN_INSERTS = 16
+_SEARCH_COST_IN_INSERTS = 2
+_FEW = 256  # searches, which are not worth sorting or hashing
 
 
 def pack_keys(parents: Ints, words: Ints) -> Ints:
@@ -72,17 +73,23 @@ class Trie:
 
     def find(self, order: int, parents: Ints, words: Ints) -> Ints:
         """The child of each parent by each word, among the n-grams of one order, or MISSING."""
-        wanted = pack_keys(parents, words)
         first, stop = self.edges[order - 1], self.edges[order]
         if first == stop:
-            return np.full(len(wanted), MISSING, np.int32)
-        if len(wanted) > 256:
-            self.expect_searches(order, len(wanted))
-            if table := self._tables.get(order):
-                places = table.find(wanted)
-                return places + (first & ~(places >> 31))  # MISSING stays as it is
-        places = self.keys[: stop - 1].searchsorted(wanted)
-        return np.where(self.keys.take(places) == wanted, places, MISSING)
+            return np.full(len(words), MISSING, np.int32)
+        if len(words) <= _FEW:
+            return self._search(first, stop, pack_keys(parents, words))
+        self.expect_searches(order, len(words))
+        if table := self._tables.get(order):
+            places = table.find(pack_keys(parents, words))
+            return places + (first & ~(places >> 31))  # MISSING stays as it is
+        wanted, permutation = sort_level(parents, words)  # in order, the path stays in the cache
+        nodes = np.empty(len(words), np.int32)
+        nodes[permutation] = self._search(first, stop, wanted)
+        return nodes
+
+    def _search(self, first: int, stop: int, wanted: Ints) -> Ints:
+        places = self.keys[first : stop - 1].searchsorted(wanted) + first
+        return np.where(self.keys[places] == wanted, places, MISSING)
 
     def expect_searches(self, order: int, count: int) -> None:
         """Builds a level's hash table once binary searches would have cost as much."""
@@ -91,14 +98,14 @@ class Trie:
         if self._searches[order] * _SEARCH_COST_IN_INSERTS > len(level):
             with self._building[order]:
                 if order not in self._tables:
-                    self._tables[order] = KeyTable(level)
+                    self._tables[order] = KeyTable(level, are_distinct=True)
 
     def find_rows(self, rows: Ints) -> Ints:
         """The node of each row of words, or MISSING."""
         nodes = rows[:, 0]
         for column in range(1, rows.shape[1]):
             found = self.find(column + 1, nodes, rows[:, column])
-            nodes = np.where(nodes < 0, MISSING, found)
+            nodes = found | nodes >> 31  # MISSING stays MISSING
         return nodes
 
     def rows(self, order: int, nodes: Ints) -> Ints:
@@ -165,7 +172,7 @@ class Trie:
         for order in range(3, self.order + 1):
             level = self.level(order)
             was_built = order - 1 in self._tables
-            self.expect_searches(order - 1, level.stop - level.start)
+            self.expect_searches(order - 1, len(self))
             run_shards(partial(self._link, suffixes, order), blocks(level.start, level.stop))
             if not was_built:
                 self._tables.pop(order - 1, None)

@@ -10,7 +10,7 @@ from lm.arrays import Ints
 from lm.errors import OptionError
 from lm.text.spans import LINE_END
 
-_BATCH_CHARACTERS = 400_000
+_BATCH_CHARACTERS = 300_000
 
 
 class Batch(NamedTuple):
@@ -37,8 +37,10 @@ def line_batches(sentences: Iterable[str]) -> Iterator[list[str]]:
     wanted = 1000
     while lines := list(islice(remaining, wanted)):
         yield lines
+        if len(lines) < wanted:
+            return
         sample = lines[::16]
-        wanted = 1 + _BATCH_CHARACTERS * len(sample) // sum(len(line) + 8 for line in sample)
+        wanted = 1 + _BATCH_CHARACTERS * len(sample) // (sum(map(len, sample)) + 8 * len(sample))
 
 
 def batches(sentences: Iterable[str]) -> Iterator[Batch]:

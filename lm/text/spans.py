@@ -4,34 +4,50 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lm.arrays import Ints, bounds_of, hash_runs, spread
+from lm.arrays import Ints, bounds_of, hash_runs, scramble, spread
 from lm.errors import LmError
 from lm.options import MAX_TOKEN_BYTES
 
 # Ends each line of a buffer. The spaces make the newline a word of its own, the sentence end.
 LINE_END = " \n "
 _LOW_BYTES = np.array([(1 << 8 * count) - 1 for count in range(9)], np.uint64)
+_GAPS = b" \t\r\0"  # where lmplz splits
 
 
 @dataclass(frozen=True)
 class Spans:
-    data: Ints  # bytes, with 8 spare spaces at the end
+    data: Ints  # bytes, with some to spare at the end
     starts: Ints
     lengths: Ints
 
     @classmethod
-    def of(cls, buffer: bytes, split_at_newlines: bool = False) -> "Spans":
-        """Splits where lmplz does: at space, tab, carriage return and NUL."""
-        data = np.frombuffer(b"".join((b" ", buffer, b" " * 8)), np.uint8)
-        is_gap = data == 32
-        for byte in b"\t\r\0\n" if split_at_newlines else b"\t\r\0":
+    def of(cls, buffer: bytes) -> "Spans":
+        return cls._between(buffer, _GAPS)._filled()
+
+    @classmethod
+    def by_line(cls, buffer: bytes) -> "tuple[Spans, Ints]":
+        """The words of whole lines, and how many there are up to the end of each line."""
+        spans = cls._between(buffer, _GAPS + b"\n")
+        line_ends = (spans.data.take(spans.starts + spans.lengths) == 10).nonzero()[0] + 1
+        words = spans._filled()
+        return words, line_ends if words is spans else bounds_of(spans.lengths > 0).take(line_ends)
+
+    @classmethod
+    def _between(cls, buffer: bytes, gap_bytes: bytes) -> "Spans":
+        closing = b"" if buffer[-1:] in gap_bytes else b" "
+        data = np.frombuffer(b"".join((b" ", buffer, closing, b"........")), np.uint8)
+        is_gap = data == gap_bytes[0]
+        for byte in gap_bytes[1:]:
             if byte in buffer:
                 is_gap |= data == byte
         gaps = is_gap.nonzero()[0]
         starts = gaps[:-1] + 1
-        lengths = gaps[1:] - starts
-        filled = (lengths > 0).nonzero()[0]
-        return cls(data, starts.take(filled), lengths.take(filled))
+        return cls(data, starts, gaps[1:] - starts)
+
+    def _filled(self) -> "Spans":
+        if np.count_nonzero(self.lengths) == len(self):
+            return self
+        return self.take((self.lengths > 0).nonzero()[0])
 
     def __len__(self) -> int:
         return len(self.starts)
@@ -48,25 +64,27 @@ class Spans:
 
     def fingerprints(self) -> Ints:
         """A 64-bit key for each word: its bytes where they fit, else a hash of them."""
-        keys = self._eight_bytes(self.starts, self.lengths).view(np.int64)
+        eight_bytes_at: Ints = np.ndarray(len(self.data) - 7, "<u8", self.data, strides=(1,))
+        keys = eight_bytes_at[self.starts]
+        keys &= _LOW_BYTES.take(self.lengths, mode="clip")
         long = (self.lengths > 8).nonzero()[0]
         if len(long):
             starts, lengths = self.starts.take(long), self.lengths.take(long)
-            if lengths.max() > MAX_TOKEN_BYTES:
-                raise LmError(
-                    f"the text has {lengths.max():,} bytes without a space; "
-                    f"the limit is {MAX_TOKEN_BYTES:,}"
-                )
-            pieces = (lengths + 7) >> 3
-            offsets = spread(np.zeros_like(pieces), pieces) << 3
-            values = self._eight_bytes(
-                starts.repeat(pieces) + offsets, lengths.repeat(pieces) - offsets
-            )
-            keys[long] = hash_runs(values, bounds_of(pieces))
-        return keys
+            # The first eight bytes, the length, the last eight, and any that lie between.
+            hashes = scramble(keys.take(long)) + lengths.view(np.uint64)
+            hashes = scramble(scramble(hashes) ^ eight_bytes_at[starts + lengths - 8])
+            longer = (lengths > 16).nonzero()[0]
+            if len(longer):
+                _check_length(int(lengths.max()))
+                pieces = (lengths.take(longer) - 9) >> 3
+                offsets = spread(np.ones_like(pieces), pieces) << 3
+                between = eight_bytes_at[starts.take(longer).repeat(pieces) + offsets]
+                hashes[longer] += hash_runs(between, bounds_of(pieces)).view(np.uint64)
+            keys[long] = hashes
+        return keys.view(np.int64)
 
-    def _eight_bytes(self, starts: Ints, lengths: Ints) -> Ints:
-        at_every_byte: Ints = np.ndarray(len(self.data) - 7, "<u8", self.data, strides=(1,))
-        values = at_every_byte[starts]
-        values &= _LOW_BYTES.take(lengths, mode="clip")
-        return values
+
+def _check_length(length: int) -> None:
+    if length > MAX_TOKEN_BYTES:
+        limit = f"the limit is {MAX_TOKEN_BYTES:,}"
+        raise LmError(f"the text has {length:,} bytes without a space; {limit}")

@@ -56,7 +56,7 @@ class Vocabulary:
 
     @cached_property
     def _table(self) -> KeyTable:
-        return KeyTable(self.spans.fingerprints())
+        return KeyTable(self.spans.fingerprints(), are_distinct=True)
 
     @cached_property
     def tokens(self) -> list[str]:

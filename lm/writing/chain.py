@@ -100,7 +100,7 @@ class Chain:
         return self._states.take(nodes + 1)
 
     def first_steps(
-        self, contexts: Sequence[int], allowed: Mask, count: int, random: np.random.Generator
+        self, contexts: Sequence[int], allowed: Mask, count: int, random: "np.random.Generator"
     ) -> tuple[Ints, Ints]:
         """Tokens drawn after the longest of the contexts that has an allowed one, and the states
         that they lead to."""
@@ -117,7 +117,7 @@ class Chain:
         raise LmError("the model knows no word to write")
 
     def walk(
-        self, states: Ints, most_steps: int, random: np.random.Generator
+        self, states: Ints, most_steps: int, random: "np.random.Generator"
     ) -> tuple[Ragged, Mask]:
         """The tokens of a walk from each state, and whether it reached the sentence's edge."""
         walkers = np.arange(len(states))
@@ -137,7 +137,7 @@ class Chain:
         values[bounds[all_walkers] + step_numbers] = np.concatenate([tokens for _, tokens in steps])
         return Ragged(values, bounds), finished
 
-    def _draw(self, states: Ints, random: np.random.Generator) -> Ints:
+    def _draw(self, states: Ints, random: "np.random.Generator") -> Ints:
         lows = self._lows[states]
         widths = self._lows[1:][states] - lows
         targets = lows + widths * random.uniform(0, _JUST_UNDER_ONE, len(states))

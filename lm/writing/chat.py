@@ -8,14 +8,12 @@ from lm.arrays import Floats, hash_runs, run_numbers
 from lm.completion.completer import Completer
 from lm.completion.recent import words_in
 from lm.keytable import distinct
-from lm.ngrams.backoff import log10
 from lm.ragged import Ragged
 from lm.text.codec import sentence_bounds
-from lm.text.tokenizers import JOINER
-from lm.text.vocabulary import UNKNOWN
 from lm.writing.chain import Sampling
 from lm.writing.drafts import Drafter
 from lm.writing.editor import WRONG_LENGTH, Length, Sentence
+from lm.writing.keywords import KeywordPicker, Keywords
 from lm.writing.writer import Writer
 
 _KEYWORDS = 3
@@ -23,7 +21,6 @@ _DRAFTS = 150
 _FINALISTS = 30
 _REPLIES_REMEMBERED = 50
 _LONGEST_MESSAGE = 2000  # characters; of a longer one, the end is what is answered
-_FOR_A_KOREAN_NOUN = 1.5  # worth this much rarity, in powers of ten
 _LENGTH = Length()
 _SAMPLING = Sampling()
 
@@ -32,28 +29,19 @@ _FOR_FLUENCY = 0.5  # times the mean log10 probability of a token
 _FOR_EACH_TOKEN = -0.015
 _FOR_FLAWS = -2.0  # times the editor's penalty
 
-Keywords = dict[tuple[int, ...], float]
-
 
 class Chat:
-    def __init__(self, writer: Writer, completer: Completer, random: np.random.Generator) -> None:
+    def __init__(self, writer: Writer, completer: Completer, random: "np.random.Generator") -> None:
         self._writer = writer
         self._completer = completer
         self._random = random
         self._replies: deque[str] = deque(maxlen=_REPLIES_REMEMBERED)
-        particles = completer.codec.vocabulary.ids_of(JOINER + particle for particle in "이가를의")
-        self._particles = particles[particles != UNKNOWN]
-        backoff = completer.backoff
-        unigrams = backoff.trie.level(1)
-        self._surprise: Floats = -np.maximum(backoff.log10[unigrams], -9)
-        if backoff.trie.counts is not None:
-            counts = backoff.trie.counts[unigrams]
-            self._surprise = -log10((counts + 0.5) / counts.sum())
+        self._keywords = KeywordPicker(completer)
 
     def reply(self, message: str) -> Sentence:
         message = message[-_LONGEST_MESSAGE:]
         said = _gist(message)
-        keywords = self._keywords(message)
+        keywords = self._keywords.pick(message)
         drafters = [self._writer.after("", _SAMPLING)]
         if keywords:
             drafters.insert(0, self._writer.around([*map(list, keywords)][:_KEYWORDS], _SAMPLING))
@@ -75,31 +63,6 @@ class Chat:
             self._replies.remove(gist)
         self._replies.append(gist)
         return sentence
-
-    def _keywords(self, message: str) -> Keywords:
-        """The known words, in Korean without their endings, with how much each one tells."""
-        codec, lexicon = self._completer.codec, self._completer.lexicon
-        found = {}
-        for word in message.split() if codec.tokenizer.verbatim else words_in(message):
-            tokens = self._completer.reader.tokens_of(word)
-            is_known = lexicon.find(word) is not None
-            if tokens and codec.tokenizer.name == "okt":
-                tokens = tokens[:1]
-                # One syllable of an unknown word is no evidence of what it means.
-                is_known |= len(codec.spell(tokens)) > 1
-            if is_known and tokens and UNKNOWN not in tokens:
-                information = float(self._surprise[list(tokens)].max())
-                information += _FOR_A_KOREAN_NOUN * self._takes_a_particle(tokens[0])
-                found[tokens] = information / (2 if len(codec.spell(tokens)) == 1 else 1)
-        return dict(sorted(found.items(), key=lambda item: -item[1]))
-
-    def _takes_a_particle(self, token: int) -> bool:
-        trie = self._completer.backoff.trie
-        if trie.order == 1:
-            return False
-        return bool(
-            (trie.find(2, np.full(len(self._particles), token), self._particles) >= 0).any()
-        )
 
     def _candidates(self, drafter: Drafter, keywords: Keywords) -> list[Sentence]:
         editor = self._writer.editor
@@ -123,7 +86,7 @@ class Chat:
         relevance = np.zeros(len(drafts))
         for tokens, information in keywords.items():
             is_held = drafts.sums(drafts.values == tokens[0]) > 0
-            relevance += is_held * (information / max(0.1, *keywords.values())) ** 4
+            relevance += is_held * (information / max(0.1, *keywords.values())) ** 2
         return relevance + _FOR_FLUENCY * fluency + _FOR_EACH_TOKEN * drafts.lengths
 
 

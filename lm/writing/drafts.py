@@ -50,7 +50,7 @@ class Drafts:
 
 
 # Makes this many drafts of at most so many tokens each.
-Drafter = Callable[[int, int, np.random.Generator], Drafts]
+Drafter = Callable[[int, int, "np.random.Generator"], Drafts]
 
 
 def openings_of(prefix: str, completer: Completer) -> list[Opening]:
@@ -91,7 +91,7 @@ def may_follow(opening: Opening, codec: Codec) -> Mask:
 def after(
     openings: Sequence[Opening], weights: Floats, chain: Chain, codec: Codec, trie: Trie
 ) -> Drafter:
-    def draft(count: int, most_tokens: int, random: np.random.Generator) -> Drafts:
+    def draft(count: int, most_tokens: int, random: "np.random.Generator") -> Drafts:
         shares = random.multinomial(count, weights / weights.sum())
         steps = [
             chain.first_steps(
@@ -131,7 +131,7 @@ def around(anchors: list[list[int]], forwards: Chain, backwards: Chain, trie: Tr
     middles = Ragged.of(anchors)
     states = forwards.states_at(np.array([trie.contexts(anchor)[-1] for anchor in anchors]))
 
-    def draft(count: int, most_tokens: int, random: np.random.Generator) -> Drafts:
+    def draft(count: int, most_tokens: int, random: "np.random.Generator") -> Drafts:
         chosen = random.integers(len(anchors), size=count)
         right, ended = forwards.walk(states[chosen], most_tokens, random)
         right = Ragged.side_by_side(middles.take(chosen), right)

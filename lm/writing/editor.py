@@ -18,7 +18,7 @@ from lm.writing import finishing
 from lm.writing.drafts import FRESH, Drafts, Opening
 from lm.writing.provenance import COPIED_SHARE, Provenance
 
-USUAL_MOST_WORDS = 25  # an n-gram model loses its thread in longer sentences
+USUAL_MOST_WORDS = 20  # an n-gram model loses its thread in longer sentences
 
 # What each flaw adds to a draft's penalty. A copy adds its copied share, from 0.7 to 1.
 _RAMBLES = 0.1
@@ -58,7 +58,7 @@ class Editor:
         self._provenance = provenance
 
     def most_tokens(self, length: Length) -> int:
-        return (length.comfortable + 5) * (10 if self._codec.tokenizer.name == "chars" else 4)
+        return (length.comfortable + 10) * (10 if self._codec.tokenizer.name == "chars" else 4)
 
     def judge(
         self, drafts: Drafts, length: Length, check_copies: bool

@@ -45,7 +45,7 @@ class Request:
             check_range("the beam's width", self.beam, 1, MAX_BEAM)
 
 
-def random_numbers(seed: int | None) -> np.random.Generator:
+def random_numbers(seed: int | None) -> "np.random.Generator":
     if seed is not None and seed < 0:
         raise OptionError(f"the seed must not be negative, as {seed} is")
     return np.random.default_rng(seed)
@@ -68,7 +68,7 @@ class Writer:
         self._chain = lru_cache(3)(lambda sampling, backwards: Chain(backoff, sampling, backwards))
 
     def generate(
-        self, count: int, request: Request, random: np.random.Generator, progress: Progress
+        self, count: int, request: Request, random: "np.random.Generator", progress: Progress
     ) -> list[Sentence]:
         check_range("the number of sentences", count * request.sentences, 0, MAX_SENTENCES)
         write = partial(self._write, request=request, random=random, progress=progress)
@@ -103,7 +103,7 @@ class Writer:
         count: int,
         drafter: Drafter,
         request: Request,
-        random: np.random.Generator,
+        random: "np.random.Generator",
         progress: Progress,
     ) -> list[Sentence]:
         length, allow_copies = request.length, request.allow_copies

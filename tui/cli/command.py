@@ -10,8 +10,9 @@ from tui.cli.parameters import SourceOption
 
 class Command(click.Command):
     def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        every = [p for p in self.get_params(ctx) if isinstance(p, click.Option)]
         for title, shared in (("Options", False), ("Source options", True)):
-            options = (p for p in self.get_params(ctx) if isinstance(p, SourceOption) == shared)
+            options = (p for p in every if isinstance(p, SourceOption) == shared)
             if rows := [row for option in options if (row := option.get_help_record(ctx))]:
                 with formatter.section(title):
                     formatter.write_dl(rows)

@@ -1,5 +1,6 @@
 """The entry point: finds the command, and turns every failure into one line and an exit code."""
 
+import gc
 import io
 import os
 import sys
@@ -96,4 +97,8 @@ def main() -> NoReturn:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
-    sys.exit(run(sys.argv[1:]))
+    # Start-up makes many objects and little garbage, and nothing needs collecting at exit.
+    gc.set_threshold(50_000)
+    code = run(sys.argv[1:])
+    gc.freeze()
+    sys.exit(code)
