@@ -56,19 +56,13 @@ def _detect(reading: Reading, chunk: bytes) -> str:
         compat_names=False,
         no_match_encoding=None,
     )["encoding"]
-    if encoding and encoding.startswith("utf"):
-        return encoding
-    # One stray byte or control code rules UTF-8 out, and another reading would garble the rest.
-    strays = len(sample) - len(sample.decode(errors="ignore").encode())
-    beyond_ascii = np.count_nonzero(np.frombuffer(sample, np.int8) < 0)
-    if 3 * strays < beyond_ascii and 0 not in sample:
-        return "utf-8"  # which refuses a stray byte, by its line
     if encoding is None:
         raise NoTextError(
-            f"{reading.name} does not look like text; if it is, name its encoding with --encoding",
+            f"{reading.name} does not look like text, or mixes encodings; --encoding can name one",
             "binary files",
         )
-    reading.report.remark(f"read as {encoding} (--encoding chooses another)")
+    if not encoding.startswith("utf"):
+        reading.report.remark(f"read as {encoding} (--encoding chooses another)")
     return encoding
 
 

@@ -12,6 +12,7 @@ from corpora.text.sentences import split_sentences
 
 _WORDED = re.compile(r"[^ '’\"”.]")  # not just a stray quote or ellipsis
 _EMPHASIS = re.compile(r"(?<!\w)_++|_++(?!\w)|\*+")
+_GAP_BEFORE_A_MARK = re.compile(r" (?=[,;:?!])")
 # A capital that starts a line though the line above did not end its sentence.
 _VERSE_CAPITAL = re.compile(
     r"""\n(?<![.!?…\0]\n)(?<![.!?]["'”’)]\n)(?<![.!?]-\n)(?<![.!?]—\n)(?<![.!?]--\n)"""
@@ -29,6 +30,7 @@ def dialogue_batch(script: Script, title: str, *, by_line: bool) -> pa.RecordBat
         names = {word for speech in script.speeches for word in speech.speaker.split()}
         text = _without_verse_capitals(text, names)
         text = BROKEN_COMPOUND.sub("-", text).replace("\n", " ")
+        text = _GAP_BEFORE_A_MARK.sub("", text)  # often where a direction was
     if "  " in text or "\t" in text:
         text = re.sub(r"[ \t]{2,}|\t", " ", text)
 

@@ -59,10 +59,14 @@ def test_invalid_byte_after_the_sample_is_refused_with_its_line(save):
     )
 
 
-@pytest.mark.parametrize("lines", [KOREAN, WESTERN, ["Déjà vu at the café, naïve as ever"]])
-def test_utf8_with_a_stray_byte_is_never_read_as_something_else(save, lines):
-    good = "\n".join(lines * 5).encode()
-    assert "line" in refusal(save(good + b"\ncaf\xe9 noir\n" + good))
+def test_a_file_that_mixes_encodings_is_never_read_in_silence(save):
+    korean, western = (
+        "\n".join(lines * 5).encode() + b"\ncaf\xe9\n" for lines in (KOREAN, WESTERN)
+    )
+    assert "mixes encodings" in refusal(save(korean))
+    corpus = corpora.load(save(western))
+    assert list(corpus)
+    assert corpus.notes[0].endswith("(--encoding chooses another)")
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp949"])
