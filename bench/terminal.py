@@ -82,6 +82,8 @@ class Terminal:
         if self._keyboard < 0 or not select.select([self._keyboard], [], [], seconds)[0]:
             return b""
         data = os.read(self._keyboard, 1 << 16)
+        if b"\x1b[6n" in data:  # prompt_toolkit asks where the cursor is
+            os.write(self._keyboard, b"\x1b[1;1R")
         self.received += data
         self.everything += data
         return data

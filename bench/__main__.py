@@ -1,0 +1,49 @@
+"""Prints the tables of docs/performance.md. Arguments choose sections by their first letters."""
+
+import os
+import sys
+import tempfile
+from contextlib import chdir
+from pathlib import Path
+
+from bench import against_kenlm, completion, features, scale, tokenizing, writing
+from bench.inputs import Unavailable
+
+SECTIONS = {
+    "KenLM": [against_kenlm.reviews, against_kenlm.shakespeare, against_kenlm.python_source],
+    "Writing": [writing.english, writing.korean],
+    "Completion": [completion.english, completion.korean],
+    "Tokenizing": [tokenizing.english, tokenizing.korean],
+    "Features": [features.against_nltk, features.from_python],
+    "Commands": [features.commands],
+    "Scale": [scale.large_corpora, scale.long_lines],
+}
+
+
+def print_section(title: str) -> None:
+    print(f"\n### {title}\n\n| Job | Quoth | Peer | Ratio |\n|---|---|---|---|")
+    for measure in SECTIONS[title]:
+        try:
+            for row in measure():
+                print(f"| {row.job} | {row.quoth} | {row.peer} | {row.ratio} |", flush=True)
+        except Unavailable as reason:
+            print(f"| Skipped: {reason} | | | |")
+        except ModuleNotFoundError as missing:
+            print(f"| Skipped: {missing.name} is missing: run bench/install-peers | | | |")
+
+
+def main() -> None:
+    wanted = tuple(word.lower() for word in sys.argv[1:]) or ("",)
+    titles = [title for title in SECTIONS if title.lower().startswith(wanted)]
+    if not titles:
+        sys.exit(f"bench: choose sections from {', '.join(SECTIONS)}")
+    os.environ["PATH"] += os.pathsep + str(Path(__file__).parent.parent / ".peers" / "bin")
+    if data := os.environ.get("QUOTH_TEST_DATA"):
+        os.environ["QUOTH_TEST_DATA"] = str(Path(data).resolve())
+    with tempfile.TemporaryDirectory() as scratch, chdir(scratch):
+        os.environ |= {"QUOTH_HOME": scratch, "QUOTH_OFFLINE": "1"}
+        for title in titles:
+            print_section(title)
+
+
+main()
