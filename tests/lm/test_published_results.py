@@ -2,7 +2,6 @@
 
 import math
 from collections import Counter
-from itertools import pairwise
 
 import pytest
 
@@ -19,13 +18,22 @@ def test_training_perplexities_of_the_2017_article(reviews_2017):
     assert found == pytest.approx([1279.075, 83.894, 10.351, 21.884], rel=1e-3)
 
 
-def test_the_slip_behind_the_published_bigram_figure(reviews_2017):
-    """A sentence's first bigram was divided by the count of `*`, not of sentences."""
-    sentences = [["*", *line.split(), "STOP"] for line in reviews_2017]
-    unigrams = Counter(token for tokens in sentences for token in tokens[1:])
-    bigrams = Counter(pair for tokens in sentences for pair in pairwise(tokens))
-    log = sum(count * math.log(count / unigrams[first]) for (first, _), count in bigrams.items())
-    assert math.exp(-log / unigrams.total()) == pytest.approx(52.45, rel=1e-3)
+def test_the_slips_behind_two_published_figures(reviews_2017):
+    """A sentence's first bigram was divided by the count of `*`; the unigram term was lost."""
+    sentences = [("*", "*", *line.split(), "STOP") for line in reviews_2017]
+    trigrams = Counter(x for s in sentences for x in zip(s, s[1:], s[2:], strict=False))
+    unigrams, bigrams, contexts = Counter(), Counter(), Counter()
+    for (a, b, c), count in trigrams.items():
+        unigrams[c] += count
+        bigrams[b, c] += count
+        contexts[a, b] += count
+    bigram_log = mixed_log = 0
+    for (a, b, c), count in trigrams.items():
+        slipped = bigrams[b, c] / unigrams[b]
+        bigram_log += count * math.log(slipped)
+        mixed_log += count * math.log((slipped + count / contexts[a, b]) / 3)
+    found = [math.exp(-log / unigrams.total()) for log in (bigram_log, mixed_log)]
+    assert found == pytest.approx([52.45, 14.98], rel=1e-3)
 
 
 def test_interpolation_beats_the_plain_trigram_on_held_out_text(reviews_2017):
