@@ -1,11 +1,12 @@
 """A corpus: sentences with labels, read afresh from its files each time."""
 
 import io
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Generator, Iterator, Mapping, Sequence
 from contextlib import closing
+from dataclasses import replace
 from importlib.util import find_spec
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import xxhash
 
@@ -56,6 +57,11 @@ class Corpus:
         report = Report()
         yield from self._read(report)
         self.notes = (self._found if self._quiet else report).notes()
+
+    def read_as(self, options: Mapping[str, Any]) -> "Corpus":
+        """The same files under other reading options. `lm.train` hands its keywords on here."""
+        changed = replace(self._options, **options)
+        return Corpus(self.name, self._documents, changed, self._progress, self._found, self._quiet)
 
     def fingerprint(self) -> str:
         """Changes whenever the sentences or their labels could."""
