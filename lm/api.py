@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterable, Sequence
 from concurrent.futures import Executor
 from pathlib import Path
-from typing import Unpack
+from typing import Unpack, cast
 
 from lm import combining, fitting
 from lm.completion.completer import Completion
@@ -14,7 +14,14 @@ from lm.files.kinds import kind_by_content, named_as_arpa
 from lm.files.model_file import read_model
 from lm.fit import Fit
 from lm.model import Model
-from lm.options import TOKENIZERS, Options, OptionValues, check_choice
+from lm.options import (
+    TOKENIZERS,
+    Options,
+    OptionValues,
+    check_choice,
+    is_verbatim,
+    with_implied_smoothing,
+)
 from lm.progress import Progress, silent
 from lm.text.codec import Codec
 from lm.text.reading import read_text
@@ -39,19 +46,36 @@ def train(
     sentences: Iterable[str],
     *,
     tokenizer: str = "auto",
+    split: str | None = None,
+    column: str | None = None,
+    encoding: str | None = None,
     progress: Progress = silent,
     executor: Executor | None = None,
     memo: Path | None = None,
     **options: Unpack[OptionValues],
 ) -> Model:
-    """Learns from any iterable of sentences; the keywords are the fields of `Options`.
+    """Learns from any iterable of sentences; the other keywords are the fields of `Options`.
 
+    `split`, `column` and `encoding` are for a corpus from `corpora.load`.
     `executor` runs the shards in place of this machine's threads. `memo` names a file in which
     the Okt tokenizer keeps finished work, so that a cancelled run resumes.
     """
-    checked = Options(**options)
+    checked = Options(**with_implied_smoothing(options))
+    reading = {"split": split, "column": column, "encoding": encoding}
+    sentences = _read_as(sentences, tokenizer, {k: v for k, v in reading.items() if v is not None})
     text = read_text(sentences, tokenizer, progress=progress, executor=executor, memo=memo)
     return Model(fitting.fit_text(text, checked, progress, executor))
+
+
+def _read_as(sentences: Iterable[str], tokenizer: str, reading: dict[str, str]) -> Iterable[str]:
+    if isinstance(sentences, str | os.PathLike):
+        raise OptionError("give a list of sentences, or corpora.load(...) for a file")
+    if reading and hasattr(sentences, "read_as"):
+        verbatim = {"verbatim": True} if is_verbatim(tokenizer, reading.get("split")) else {}
+        return cast(Iterable[str], sentences.read_as(reading | verbatim))
+    if reading not in ({}, {"split": "auto"}, {"split": "lines"}):
+        raise OptionError("each string is one sentence: only corpora.load(...) reads and splits")
+    return sentences
 
 
 def load(
@@ -94,7 +118,7 @@ def combine(
     or else of the first."""
     if not models:
         raise OptionError("give at least one model")
-    options = fitting.changed_options((like or models[0]).fit, dict(changes))
+    options = fitting.changed_options((like or models[0]).fit, changes)
     return Model(combining.add_up([model.fit for model in models], options, progress))
 
 

@@ -17,8 +17,8 @@ from lm.ngrams.estimation import estimate
 from lm.ngrams.mixing import Part, mix_backoffs
 from lm.ngrams.smoothing import BY_NAME, with_floor
 from lm.ngrams.trie import Trie
-from lm.ngrams.weights import interpolation_weights
-from lm.options import Options
+from lm.ngrams.weights import describe_weights, interpolation_weights
+from lm.options import Options, OptionValues, with_implied_smoothing
 from lm.progress import Progress, silent
 from lm.ragged import Ragged
 from lm.text.codec import Codec
@@ -83,7 +83,9 @@ def smooth(
     if options.thresholds[0]:
         kept = (unigram_counts > options.thresholds[0]) | (np.arange(trie.edges[1]) < FIRST_WORD)
         codec = codec.take(kept.nonzero()[0])
-    weights = with_floor(in_use.weights, trie.order) if in_use.weights else []
+    given = with_floor(in_use.weights, trie.order) if in_use.weights else []
+    weights = tuple(weight / sum(given) for weight in given)
+    learned = [f"learned the weights {describe_weights(weights)}"] if in_use is not options else []
     return Fit(
         codec,
         backoff,
@@ -91,8 +93,8 @@ def smooth(
         options,
         sentences=int(counts[END]),
         tokens=int(unigram_counts.sum()) - int(counts[START]) - int(counts[END]),
-        weights=tuple(weight / sum(weights) for weight in weights),
-        notes=tuple(smoothing.notes),
+        weights=weights,
+        notes=(*smoothing.notes, *learned),
     )
 
 
@@ -114,8 +116,9 @@ def _lean(own: Fit, whole: Fit) -> Fit:
     return replace(own, codec=whole.codec, backoff=backoff, notes=(note,), text=whole.text)
 
 
-def changed_options(fit: Fit, changes: dict[str, Any]) -> Options:
+def changed_options(fit: Fit, changes: OptionValues) -> Options:
     """The fit's options with some changed, less any that the change leaves without meaning."""
+    changes = with_implied_smoothing(changes)
     old = fit.options or Options(order=fit.backoff.trie.order)
     order, smoothing = changes.get("order", old.order), changes.get("smoothing", old.smoothing)
     dropped: dict[str, Any] = {"prune": old.prune[: max(order, 0)]}
@@ -123,7 +126,8 @@ def changed_options(fit: Fit, changes: dict[str, Any]) -> Options:
         dropped["weights"] = None
     if smoothing != old.smoothing:
         dropped["k"] = Options.k
-    return replace(old, **(dropped | changes))
+    dropped.update(changes)
+    return replace(old, **dropped)
 
 
 def refit(fit: Fit, options: Options, progress: Progress = silent) -> Fit:

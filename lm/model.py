@@ -226,7 +226,7 @@ class Model:
 
     def refit(self, *, progress: Progress = silent, **changes: Unpack[OptionValues]) -> "Model":
         """With other options. Another smoothing or a lower order needs only the counts."""
-        fit = fitting.refit(self.fit, fitting.changed_options(self.fit, dict(changes)), progress)
+        fit = fitting.refit(self.fit, fitting.changed_options(self.fit, changes), progress)
         return self if fit is self.fit else Model(fit, self._suffix_array)
 
     def add(self, sentences: Iterable[str], *, progress: Progress = silent) -> "Model":

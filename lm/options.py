@@ -103,3 +103,15 @@ def check_weights(weights: Sequence[float]) -> None:
     """Only their proportions matter, so 1,1,1 means thirds and 70,30 means percent."""
     if not (all(weight >= 0 for weight in weights) and 0 < sum(weights) < math.inf):
         raise OptionError("weights must be finite, not negative, and not all zero")
+
+
+def with_implied_smoothing(values: OptionValues) -> OptionValues:
+    """Weights mean `interpolated`, and k means `add-k`, unless a smoothing is named."""
+    if values.get("weights") is not None:
+        return {"smoothing": "interpolated", **values}
+    return {"smoothing": "add-k", **values} if "k" in values else values
+
+
+def is_verbatim(tokenizer: str, split: str | None) -> bool:
+    """Whether text is to be taken exactly as KenLM takes it."""
+    return (tokenizer, split) == ("whitespace", "lines")

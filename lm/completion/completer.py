@@ -23,6 +23,7 @@ from lm.text.vocabulary import END, FIRST_WORD, START, UNKNOWN
 
 _RECENT_WEIGHT = 0.15
 _SPARE_CANDIDATES = 30  # rescored exactly, where a word's first token gives only an estimate
+_CHARACTERS_REMEMBERED = 300  # of the line itself
 _CONFIDENT = 0.4
 _LONGEST_GHOST = 10  # tokens
 
@@ -52,6 +53,12 @@ class Completer:
     def complete(self, line: str, count: int, recent: RecentWords | None) -> list[Completion]:
         typed = self.reader.read(unicodedata.normalize("NFC", line))
         suggestions = self.suggest(typed, count + 1, recent)
+        if names := self._new_words_in_line(typed, suggestions):
+            share = 0.5 if suggestions else 1.0
+            suggestions = [
+                *(Suggestion(name, [UNKNOWN], share / len(names)) for name in names),
+                *_as_shares(suggestions, 2.0),
+            ]
         corrected = not suggestions and bool(typed.fragment)
         if corrected:
             suggestions = self._corrections(typed, count)
@@ -69,6 +76,20 @@ class Completer:
                     text, both = after.head + follower.word, probability * follower.probability
                     found.append(Completion(text, both, f"{written} {follower.word}"))
         return sorted(found, key=lambda completion: -completion.probability)[:count]
+
+    def _new_words_in_line(self, typed: Typed, found: list[Suggestion]) -> list[str]:
+        """Words earlier in the line that the model lacks and the fragment could become."""
+        earlier = typed.head[-_CHARACTERS_REMEMBERED:]
+        if not typed.fragment or f" {keystrokes(typed.fragment)}" not in f" {keystrokes(earlier)}":
+            return []
+        keys, offered = keystrokes(typed.fragment), {one.word for one in found}
+        return [
+            word
+            for word in dict.fromkeys(words_in(earlier))
+            if keystrokes(word).startswith(keys)
+            and word not in offered
+            and self.lexicon.find(word) is None
+        ]
 
     def ghost(self, line: str, recent: RecentWords | None) -> str:
         """What to show after the cursor: the best completion, run on while the model is sure."""

@@ -8,6 +8,7 @@ import numpy as np
 
 from lm.arrays import Ints, blocks, largest
 from lm.fit import Fit
+from lm.ngrams import weights
 from lm.ngrams.trie import ROOT
 from lm.options import check_range
 from lm.text.vocabulary import END, FIRST_WORD, MARKERS, START, UNKNOWN
@@ -47,12 +48,9 @@ def stats(fit: Fit) -> Stats:
 
 
 def describe_weights(fit: Fit) -> str:
-    names = ["uniform ", *(f"{order}-gram " for order in range(1, len(fit.weights)))]
     if fit.method == "mixture":
-        names = [""] * len(fit.weights)
-    return ", ".join(
-        f"{name}{weight:.4f}" for name, weight in zip(names, fit.weights, strict=False)
-    )
+        return ", ".join(f"{weight:.4f}" for weight in fit.weights)
+    return weights.describe_weights(fit.weights)
 
 
 def most_frequent(fit: Fit, order: int, top: int | None) -> Iterator[Ngram]:

@@ -37,7 +37,7 @@ class MaximumLikelihood:
         self.trie = trie
         self.raw_counts = self.counts = trie.counts  # a smoothing may put others in `counts`
         self.options = options
-        self.notes: list[str] = []
+        self.notes = [] if self.is_probability else ["these scores are not probabilities"]
 
     def kept(self, counts: Ints, place: Place) -> Floats:
         return counts.astype(np.float64)

@@ -1,5 +1,7 @@
 """Learns the weights of a linear mixture on held-out text."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from lm.arrays import Floats, Ints, Mask, bounds_of, run_numbers
@@ -30,6 +32,12 @@ def expectation_maximisation(probabilities: Floats, defined: Mask | None = None)
         if change < 1e-6:
             break
     return weights.tolist()  # type: ignore[no-any-return]
+
+
+def describe_weights(weights: Sequence[float]) -> str:
+    """Of the floor and the orders."""
+    names = ["uniform", *(f"{order}-gram" for order in range(1, len(weights)))]
+    return ", ".join(f"{name} {weight:.4f}" for name, weight in zip(names, weights, strict=False))
 
 
 def interpolation_weights(trie: Trie, counts: Ints, held_out: Ints | None) -> list[float]:

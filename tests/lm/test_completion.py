@@ -86,6 +86,7 @@ def test_recent_words_are_favoured_and_new_names_are_offered(bard):
     assert "Zelda" not in " ".join(offered(bard, "ask Z"))
     assert offered(bard, "ask Z", recent=recent)[0] == "ask Zelda"
     assert "Zelda Thornquist" in offered(bard, "Zelda Th", recent=recent)
+    assert offered(bard, "Zelda, ask Z")[0] == "Zelda, ask Zelda"
     assert offered(bard, "a thim", recent=recent)[0] == "a thimble"
 
 

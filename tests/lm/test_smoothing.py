@@ -3,6 +3,7 @@ import math
 import numpy as np
 import pytest
 
+import corpora
 import lm
 from lm.text.vocabulary import START
 from tests.lm.oracle import Naive, random_corpus
@@ -144,7 +145,8 @@ def test_a_vocabulary_limit_makes_rare_words_unknown(limit):
         {"order": 17},
         {"smoothing": "magic"},
         {"tokenizer": "magic"},
-        {"weights": [1, 1, 1]},
+        {"smoothing": "mle", "weights": [1, 1, 1]},
+        {"split": "sentences"},
         {"smoothing": "interpolated", "weights": [1, 1]},
         {"smoothing": "interpolated", "weights": [1, -1, 1]},
         {"smoothing": "interpolated", "weights": [1, math.nan, 1]},
@@ -163,3 +165,13 @@ def test_options_that_make_no_sense_are_refused(options):
 def test_an_empty_corpus_is_refused(lines, tokenizer):
     with pytest.raises(lm.LmError, match="no text"):
         lm.train(lines, tokenizer=tokenizer)
+
+
+def test_the_command_lines_options_are_keywords(tmp_path):
+    (tmp_path / "text.txt").write_text("Red fox. Red hen.\n\nRed owl.\n")
+    corpus = corpora.load(tmp_path / "text.txt")
+    as_kenlm = lm.train(corpus, tokenizer="whitespace", split="lines", weights=[1, 1, 1]).stats()
+    assert (as_kenlm.sentences, as_kenlm.tokens, as_kenlm.smoothing) == (3, 6, "interpolated")
+    assert lm.train(corpus, split="lines").stats().sentences == 2
+    with pytest.raises(lm.OptionError, match=r"corpora\.load"):
+        lm.train("text.txt")

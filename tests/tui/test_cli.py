@@ -68,6 +68,8 @@ def test_eval_reads_blank_lines_as_kenlm_does_only_when_asked():
     found = quoth("eval foxes.txt probe.txt --tokenizer whitespace --split lines --json").records[0]
     assert (found["tokens"], found["oov_rate"]) == (9, pytest.approx(1 / 9))
     assert found["perplexity_known"] < found["perplexity"]
+    quoth("train foxes.txt --tokenizer whitespace --split lines -o m.quoth")
+    assert quoth("eval m.quoth probe.txt --json").records == [found]
 
 
 def test_compare_puts_the_unknown_rate_beside_each_perplexity():

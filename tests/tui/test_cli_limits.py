@@ -29,7 +29,7 @@ def test_a_token_past_the_limit():
 def test_a_job_that_cannot_fit_is_refused_with_advice_that_works(monkeypatch):
     words = np.random.default_rng(0).integers(0, 5000, (10_000, 100)).astype(str)
     lines = [" ".join(row) for row in words.tolist()]
-    monkeypatch.setattr("lm.memory.available_bytes", lambda: 110_000_000)
+    monkeypatch.setattr("lm.memory.available_bytes", lambda: 210_000_000)
     stages = set()
     with pytest.raises(lm.LmError, match=r"about [67],\d+,\d+ n-grams.*--prune 0,1.*--order"):
         lm.train(lines, order=8, progress=lambda stage, *_: stages.add(stage))

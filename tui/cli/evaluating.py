@@ -1,6 +1,6 @@
 """The commands that measure a model: eval and compare."""
 
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -53,8 +53,7 @@ def evaluate(
         raise click.UsageError("--learn is for --keystrokes")
     check_one_standard_input(recipe, file)
     model = open_model(recipe)
-    # The file is read as the model's own text would be, so `whitespace` stays as KenLM has it.
-    text = replace(recipe, tokenizer=model.tokenizer).corpus(file) if file else None
+    text = recipe.following(model.tokenizer).corpus(file, output.progress) if file else None
     measured_on = file or ("training text" if training else "held-out text")
     if keystrokes:
         _print_keystrokes(model, text, learn, as_json)

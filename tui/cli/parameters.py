@@ -8,7 +8,7 @@ import click
 
 import corpora
 from corpora.options import SPLITS
-from lm.options import SMOOTHINGS, TOKENIZERS, OptionValues
+from lm.options import SMOOTHINGS, TOKENIZERS, OptionValues, with_implied_smoothing
 from tui.cli import output
 from tui.workbench.recipe import Recipe
 
@@ -116,11 +116,8 @@ def takes_source(*, required: bool = True, many: bool = False) -> Decorator:
             names = [*OptionValues.__annotations__, *_RECIPE_FIELDS]
             given = {name: value for name in names if (value := rest.pop(name)) is not None}
             fields = {name: given.pop(name) for name in _RECIPE_FIELDS if name in given}
-            if "weights" in given:
-                given.setdefault("smoothing", "interpolated")
-            if "k" in given:
-                given.setdefault("smoothing", "add-k")
-            recipe = Recipe(sources or Recipe.sources, options=cast(OptionValues, given), **fields)
+            options = with_implied_smoothing(cast(OptionValues, given))
+            recipe = Recipe(sources or Recipe.sources, options=options, **fields)
             return command(recipe if sources or given or fields else None, **rest)
 
         argument = click.argument(

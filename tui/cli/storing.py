@@ -58,8 +58,7 @@ def train(
     found, size = model.stats(), target.stat().st_size
     if as_json:
         output.records([asdict(found) | {"file": str(target), "bytes": size}])
-    weights = f"; weights {model.describe_weights()}" if found.weights else ""
-    output.note(f"wrote {target}: {number(sum(found.ngrams))} n-grams, {megabytes(size)}{weights}")
+    output.note(f"wrote {target}: {number(sum(found.ngrams))} n-grams, {megabytes(size)}")
 
 
 @command("list", "quoth corpora list")

@@ -51,7 +51,9 @@ class Opener:
             raise lm.OptionError("a mixture needs two sources or more: add one with --with")
         models: list[Model] = []
         for source in recipe.sources:
-            models.append(self._whole(_like(models, replace(recipe, sources=(source,)))))
+            models.append(self._whole(replace(recipe, sources=(source,))))
+            # Models can be mixed only if they cut text alike, so `auto` follows the first.
+            recipe = recipe.following(models[0].tokenizer)
         sample = recipe.corpus(recipe.mix_on, self.progress) if recipe.mix_on else None
         self.progress("Mixing", 0, None)
         mixed = lm.mix(models, recipe.mix, sample=sample)
@@ -79,8 +81,10 @@ class Opener:
             if is_saved:
                 models += [saved[source] for source in sources]
             else:
-                part = replace(recipe, sources=tuple(sources), options=counting)
-                models.append(self._of_corpora(_like([first], part)))
+                part = recipe.following(first.tokenizer)
+                models.append(
+                    self._of_corpora(replace(part, sources=(*sources,), options=counting))
+                )
         return lm.combine(models, like=first, progress=self.progress, **recipe.options)
 
     def _load(self, path: Path, recipe: Recipe) -> "Model":
@@ -150,13 +154,6 @@ class Opener:
             )
             note = f"a sample of {sample.stats().sentences:,} sentences, until the whole is ready"
             self.on_sample(Opened(sample, [note], is_sample=True))
-
-
-def _like(models: "Sequence[Model]", recipe: Recipe) -> Recipe:
-    """Models can be joined only if they cut text alike, so `auto` follows the first."""
-    if recipe.tokenizer != "auto" or not models:
-        return recipe
-    return replace(recipe, tokenizer=models[0].tokenizer)
 
 
 @dataclass

@@ -1,13 +1,13 @@
 """Says which model is wanted: its sources, how to read them, and how to train."""
 
 import shlex
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import corpora
 from lm import LmError
 from lm.files.kinds import check_output, is_model_file
-from lm.options import OptionValues
+from lm.options import OptionValues, is_verbatim
 from lm.progress import Progress, silent
 
 DEFAULT_SOURCE = "shakespeare"
@@ -39,8 +39,20 @@ class Recipe:
             split=self.split,
             column=self.column,
             encoding=self.encoding,
-            verbatim=self.tokenizer == "whitespace" and self.split == "lines",
+            verbatim=is_verbatim(self.tokenizer, self.split),
             progress=progress,
+        )
+
+    def following(self, tokenizer: str) -> "Recipe":
+        """For reading more text as this recipe's model, with its tokenizer, must have it.
+
+        A saved `whitespace` model is a KenLM-style one, so its text is taken line by line.
+        """
+        as_kenlm = tokenizer == "whitespace" and any(map(saved_model_path, self.sources))
+        return replace(
+            self,
+            tokenizer=tokenizer if self.tokenizer == "auto" else self.tokenizer,
+            split="lines" if as_kenlm and self.split == "auto" else self.split,
         )
 
     def check_output(self, target: Path) -> None:
