@@ -56,7 +56,7 @@ def interpolation_weights(trie: Trie, counts: Ints, held_out: Ints | None) -> li
         remaining[START] = remaining[END]
         total = remaining[trie.level(1)].sum() - remaining[START]
     step = 1 + ngrams.shape[1] // _MOST_EVENTS
-    remaining = np.append(remaining, 0)  # for MISSING
+    remaining = np.append(remaining, [0])  # for MISSING
     seen, chances = remaining[ngrams[:, ::step]], remaining[contexts[:, ::step]]
     chances[0] = total
     for order in range(1, trie.order):  # after START, a longer context is the same context

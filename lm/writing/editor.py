@@ -101,7 +101,7 @@ class Editor:
             typed = [len(opening.text) for opening in openings]
             suspect[:] = True
         penalties = np.zeros(len(texts))
-        last_tokens = np.append(tokens.values, START).take(tokens.bounds[1:] - 1)
+        last_tokens = tokens.values.take(tokens.bounds[1:] - 1)
         for row in (
             (self._dangles.take(last_tokens) & drafts.finished[chosen]).nonzero()[0].tolist()
         ):

@@ -133,7 +133,7 @@ class Provenance:
         opening, closing = text.bounds[sentence], text.bounds[sentence + 1] - 1
         first, last = max(opening, start - _CONTEXT_TOKENS), min(closing, stop + _CONTEXT_TOKENS)
         up_to_start, up_to_stop, whole = (
-            text.codec.decode(np.append(text.ids[first:end], END), first == opening)[0]
+            text.codec.decode(np.append(text.ids[first:end], [END]), first == opening)[0]
             for end in (start, stop, last)
         )
         match = up_to_stop[len(up_to_start) :].lstrip()
