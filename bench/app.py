@@ -1,11 +1,14 @@
 """The app's speed and traffic, measured through a real pseudo-terminal at 80x24.
 
-Each function uses the QUOTH_HOME of its caller. `python -m bench.app SOURCE` prints them all.
+Each function uses the QUOTH_HOME of its caller. `python -m bench.app SOURCE` prints most of them.
 """
 
 import re
+import subprocess
 import sys
 import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from statistics import median
 from typing import NamedTuple
 
@@ -22,12 +25,8 @@ class Empty(App):
 
 Empty().run()
 """
-_BLANK_ROW = " {80}"
-_PROMPT = "Type a few words"
-_COMPLETION = r"\d\.\d%"
-_MEASURED = r"training perplexity +[-\di]"
-_WHOLE_MODEL = r"\w, [\d,]+ +sentences|\w, [\d,]+  "
 _TYPED = "what light through yonder window breaks"
+_BEFORE_THE_INPUT = "▌ "
 
 
 class Start(NamedTuple):
@@ -42,6 +41,7 @@ class Typing(NamedTuple):
     most_bytes: int
     median_seconds: float  # from a key to its repaint
     most_seconds: float
+    keys: int
 
 
 class Idle(NamedTuple):
@@ -50,11 +50,11 @@ class Idle(NamedTuple):
 
 
 def empty_app_start(runs: int = 7) -> float:
-    """Median seconds until a Textual app with no widgets has painted and answered a key."""
+    """Median seconds until a Textual app with no widgets has painted, and rung at a key."""
 
     def once() -> float:
         with Terminal([sys.executable, "-c", _EMPTY_APP]) as terminal:
-            terminal.expect(_BLANK_ROW)
+            terminal.expect(" {80}")
             terminal.type("q")
             return terminal.expect("\a") - terminal.started
 
@@ -66,29 +66,31 @@ def warm_start(source: str, runs: int = 7) -> Start:
 
     def once() -> Start:
         with Terminal([*QUOTH, source]) as terminal:
-            terminal.expect(_PROMPT)
-            terminal.type("q")
-            echo = terminal.expect("▌ q")
-            completions = terminal.expect(_COMPLETION)
-            return Start(echo - terminal.started, completions - terminal.started)
+            terminal.expect("Type a few words")
+            terminal.type("a")
+            echo = terminal.expect(_BEFORE_THE_INPUT + "a")
+            return Start(echo - terminal.started, terminal.expect(r"\d\.\d%") - terminal.started)
 
     with _opened(source):
         pass
     return Start(*map(median, zip(*(once() for _ in range(runs)), strict=True)))
 
 
-def typing(source: str, text: str = _TYPED, *, truecolor: bool = True) -> Typing:
-    """24-bit colour has the longest escape sequences."""
-    with _opened(source, {"COLORTERM": "truecolor"} if truecolor else {}) as terminal:
-        return _type(terminal, text)
+def typing(source: str, text: str = _TYPED) -> Typing:
+    """In 24-bit colour, whose escape sequences are the longest. The text must fit on one row."""
+    with _opened(source) as terminal:
+        return _type(terminal, text, lambda: True)
 
 
 def typing_during_training(source: str, uncached: str, text: str = _TYPED) -> Typing:
-    """Into the model of `source`, for as long as `uncached` is still being trained."""
+    """Keys are counted only while `uncached` is still being trained. The bytes include progress."""
     with _opened(source) as terminal:
         terminal.type(f"/open {uncached}\r")
-        terminal.expect(r"\d%  Esc cancels")
-        return _type(terminal, text, until=_WHOLE_MODEL)
+        terminal.expect("Esc cancels")
+        start = len(terminal.everything)
+        # The top row names the smoothing again once the whole model is in use.
+        ready = re.compile(rb"Quoth [^\n]*kneser-ney")
+        return _type(terminal, text, lambda: not ready.search(terminal.everything, start))
 
 
 def idle(source: str, seconds: float = 3) -> Idle:
@@ -101,34 +103,31 @@ def idle(source: str, seconds: float = 3) -> Idle:
         return Idle(len(terminal.received), sum(process.cpu_times()[:2]) - before)
 
 
-def _opened(source: str, environment: dict[str, str] | None = None) -> Terminal:
-    """In write mode, once the whole model is ready and measured."""
-    terminal = Terminal([*QUOTH, source], environment=environment)
-    terminal.expect("F2 Write")
-    terminal.type("/write\r")
-    terminal.expect(_MEASURED, 600)
-    if "Model of a sample" in terminal.text:  # a cold start, so start again once it is cached
-        terminal.expect(_WHOLE_MODEL, 600)
-        with terminal:
-            pass
-        return _opened(source, environment)
-    terminal.settle(0.5)
-    return terminal
+@contextmanager
+def _opened(source: str) -> Iterator[Terminal]:
+    """In write mode, once the cached model is open and measured."""
+    subprocess.run([*QUOTH, "generate", source], check=True, capture_output=True)
+    with Terminal([*QUOTH, source], environment={"COLORTERM": "truecolor"}) as terminal:
+        terminal.expect("F2 Write")
+        terminal.type("/write\r")
+        terminal.expect(r"training perplexity +[-\di]")
+        terminal.settle(0.5)
+        yield terminal
 
 
-def _type(terminal: Terminal, text: str, until: str = "$^") -> Typing:
+def _type(terminal: Terminal, text: str, counts: Callable[[], bool]) -> Typing:
     sizes, seconds = [], []
     for length, key in enumerate(text, 1):
         pressed = time.perf_counter()
         terminal.type(key)
-        seconds.append(terminal.expect("▌ " + re.escape(text[:length])) - pressed)
+        seconds.append(terminal.expect(_BEFORE_THE_INPUT + re.escape(text[:length])) - pressed)
         terminal.settle(0.08)
         sizes.append(len(terminal.received))
-        if re.search(until, terminal.text):
+        if not counts():
             break
-    return Typing(median(sizes), max(sizes), median(seconds), max(seconds))
+    return Typing(median(sizes), max(sizes), median(seconds), max(seconds), len(sizes))
 
 
 if __name__ == "__main__":
     name = sys.argv[1] if sys.argv[1:] else "shakespeare"
-    print("empty app", empty_app_start(), warm_start(name), typing(name), idle(name), sep="\n")
+    print(f"empty app {empty_app_start()}", warm_start(name), typing(name), idle(name), sep="\n")

@@ -88,7 +88,7 @@ class Terminal:
         self.everything += data
         return data
 
-    def expect(self, pattern: str, seconds: float = 60) -> float:
+    def expect(self, pattern: str, seconds: float = 30) -> float:
         """Reads until the text matches. Returns the moment at which it did."""
         deadline = time.perf_counter() + seconds
         while not re.search(pattern, self.text):

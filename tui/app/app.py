@@ -39,6 +39,7 @@ class QuothApp(App[None], inherit_bindings=False):
         super().__init__(ansi_color=True if self._colourless else None)
         self.session = Session(self._post)
         self._recipe = recipe
+        self._leaving_with: int | None = None
         self._failure: Exception | None = None
         self._events_loop: asyncio.AbstractEventLoop | None = None
         for theme in themes.OWN:
@@ -86,18 +87,29 @@ class QuothApp(App[None], inherit_bindings=False):
         return 1 if self.return_code is None else self.return_code
 
     def leave(self, code: int) -> None:
+        self._leaving_with = code
         if self._events_loop is not None:
             with suppress(RuntimeError):  # it has left already
                 self._events_loop.call_soon_threadsafe(self.exit, None, code)
 
     def on_load(self) -> None:
         self._events_loop = asyncio.get_running_loop()
+        if self._leaving_with is not None:  # the signal came before the loop
+            self.leave(self._leaving_with)
 
     def on_ready(self) -> None:
         """The first frame is out, so loading a model no longer holds it up."""
         gc.freeze()
         gc.enable()
         self.session.start(self._recipe)
+
+    def _handle_exception(self, error: Exception) -> None:
+        """A bug, too, ends in one line and a restored terminal."""
+        if self.is_headless or os.environ.get("QUOTH_DEBUG") == "1":
+            super()._handle_exception(error)
+        else:
+            self._failure = self._failure or error
+            self.panic()
 
     def _post(self, event: Event) -> None:
         with suppress(RuntimeError):  # a job that outlived the event loop

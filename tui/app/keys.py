@@ -30,7 +30,7 @@ MODES = [
     Key("f4", "Score", "mode('score')", "Score mode: see each word's surprise"),
 ]
 MAIN = [
-    Key("f1", "Help", "help", "This help", 1),
+    Key("f1", "Help", "help", "Things to try, the keys and the commands", 1),
     *MODES,
     Key("f5", "Corpus", "pane('corpus')", "The corpus pane: choose, add and set options", 4),
     Key("f6", "Model", "pane('model')", "The model pane: what each figure means", 9),

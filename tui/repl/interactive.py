@@ -2,17 +2,18 @@
 
 import asyncio
 import base64
+import sys
 from collections.abc import Callable
 from contextlib import suppress
 
-from prompt_toolkit import PromptSession, print_formatted_text
-from prompt_toolkit.application import run_in_terminal
+from prompt_toolkit import PromptSession
 from prompt_toolkit.buffer import Buffer
 from prompt_toolkit.document import Document
 from prompt_toolkit.filters import has_focus
 from prompt_toolkit.formatted_text import FormattedText
 from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
 from prompt_toolkit.keys import Keys
+from prompt_toolkit.renderer import print_formatted_text
 
 from tui.repl.completing import SharedHistory, Suggester
 from tui.repl.painting import STYLE, painted
@@ -64,6 +65,8 @@ class LineRepl:
         return code if isinstance(code, int) else 0
 
     def leave(self, code: int) -> None:
+        if self._loop is None:  # the terminal is as it was
+            sys.exit(code)
         self._post(Request("quit", str(code)))
 
     def _post(self, event: Event) -> None:
@@ -95,13 +98,24 @@ class LineRepl:
 
     def _show(self, draw: Drawing) -> None:
         if not self._unprinted:
-            run_in_terminal(self._print)
+            self._app.create_background_task(self._print_above_the_prompt())
         self._unprinted.append(draw)
+
+    async def _print_above_the_prompt(self) -> None:
+        """`run_in_terminal` would leave raw mode, and so garble keys that arrive meanwhile."""
+        renderer = self._app.renderer
+        await renderer.wait_for_cpr_responses()
+        if not self._app.is_done:
+            renderer.erase()
+            self._print()
+            renderer.request_absolute_cursor_position()
+            self._app.invalidate()
 
     def _print(self) -> None:
         drawings, self._unprinted = self._unprinted, []
         if lines := stacked(drawings)(self._app.output.get_size().columns - 1):
-            print_formatted_text(painted(lines), style=STYLE, output=self._app.output)
+            text = painted([*lines, []])
+            print_formatted_text(self._app.output, text, STYLE, color_depth=self._app.color_depth)
 
     def _accept(self, buffer: Buffer) -> bool:
         if line := one_line(buffer.text):

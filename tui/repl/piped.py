@@ -1,14 +1,15 @@
 """Plain lines in and out, for a pipe or for a terminal that can do no more."""
 
 import io
+import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
-from tui.cli import output
 from tui.workbench.events import Event, Failed, Reply, Request
 from tui.workbench.jobs import Job
 from tui.workbench.keyboard import LONGEST_LINE
 from tui.workbench.lines import text_of
+from tui.workbench.plain import plain
 from tui.workbench.recipe import Recipe
 from tui.workbench.session import Session
 
@@ -31,7 +32,7 @@ class PlainRepl:
         self._settle()
         if at_terminal:
             title = self.session.main.require().title
-            output.note(f"{title}. Enter finishes a line; /help lists commands; Ctrl+D leaves.")
+            _note(f"{title}. Enter finishes a line; /help lists commands; Ctrl+D leaves.")
         lines = _lines("> " if at_terminal else "")
         while not self._quitting:
             try:
@@ -62,11 +63,24 @@ class PlainRepl:
             case Request("quit"):
                 self._quitting = True
             case Request("copy", text) | Reply("result", text=str(text)):
-                output.columns([text.split("\t")])
+                self._print(["\t".join(map(plain, text.split("\t")))])
             case Reply("result", draw):
-                output.text(text_of(line).rstrip() for line in draw(_COLUMNS))
+                self._print(plain(text_of(line)).rstrip() for line in draw(_COLUMNS))
             case Reply("note" | "error", draw, text=text):
-                output.note(text or text_of(draw(_UNWRAPPED)[0]))
+                _note(text or text_of(draw(_UNWRAPPED)[0]))
+
+    def _print(self, lines: Iterable[str]) -> None:
+        try:
+            print(*lines, sep="\n", flush=True)
+        except OSError as error:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # drops what is buffered
+            self._quitting = True
+            if not isinstance(error, BrokenPipeError):  # as with `| head`, which has all it wants
+                self._failure = error
+
+
+def _note(text: str) -> None:
+    print(f"quoth: {plain(text)}", file=sys.stderr)
 
 
 def _lines(prompt: str) -> Iterator[str]:

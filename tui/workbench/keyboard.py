@@ -7,17 +7,19 @@ from tui.workbench.plain import plain
 
 LONGEST_LINE = 10_000  # characters
 
-# Half of a surrogate pair, sent as three bytes of its own and decoded with `surrogateescape`.
-_ESCAPED_HALF = re.compile("\udced[\udca0-\udcbf][\udc80-\udcbf]")
+# A surrogate pair, each half sent as three bytes of its own, as `surrogateescape` decodes that.
+_ESCAPED_PAIR = re.compile(
+    "\udced[\udca0-\udcaf][\udc80-\udcbf]\udced[\udcb0-\udcbf][\udc80-\udcbf]"
+)
 
 
-def _half(found: re.Match[str]) -> str:
+def _halves(found: re.Match[str]) -> str:
     return found[0].encode(errors="surrogateescape").decode(errors="surrogatepass")
 
 
 def whole_characters(text: str) -> str:
     """Joins an emoji that came as two surrogates. Bytes that were not UTF-8 become U+FFFD."""
-    halves = _ESCAPED_HALF.sub(_half, text)
+    halves = _ESCAPED_PAIR.sub(_halves, text)
     return halves.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
 
 

@@ -1,11 +1,14 @@
 """Styled text as plain data, which the app and the line REPL each paint in their own way."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Callable, Iterable, Sequence
 from itertools import groupby, zip_longest
 from typing import NamedTuple
 
 from tui.workbench.figures import width
+
+_LONGEST_CLUSTER = 8  # characters to a cell, as in an emoji of a family
 
 
 class Span(NamedTuple):
@@ -31,14 +34,10 @@ def width_of(line: Line) -> int:
 
 def _cut(text: str, columns: int) -> str:
     """The longest beginning that fits."""
+    text = text[: _LONGEST_CLUSTER * (columns + 1)]
     if width(text) <= columns:
         return text
-    used = 0
-    for index, character in enumerate(text):
-        used += width(character)
-        if used > columns:
-            return text[:index]
-    return text
+    return text[: bisect_right(range(1, len(text)), columns, key=lambda end: width(text[:end]))]
 
 
 def fit(line: Line, columns: int) -> Line:
@@ -93,7 +92,10 @@ def _words(line: Line) -> list[Line]:
 
 
 def _tidy(row: Line) -> Line:
-    spans = [Span(text_of(list(run)), role) for role, run in groupby(row, lambda span: span.role)]
+    filled = (span for span in row if span.text)
+    spans = [
+        Span(text_of(list(run)), role) for role, run in groupby(filled, lambda span: span.role)
+    ]
     return [*spans[:-1], *(Span(text.rstrip(" "), role) for text, role in spans[-1:])]
 
 

@@ -47,6 +47,7 @@ class Session:
         self.rival = Slot(self.jobs, on_status, samples=False)
         self._lane = Lane(self.jobs, on_status)
         self._measuring, self._charting = Job(), Job()
+        self._charted: Loaded | None = None
         self._could_not_store = False
 
     # Models
@@ -129,32 +130,36 @@ class Session:
     def _failed_to_open(self, error: Exception) -> None:
         self.complain(error)
         if isinstance(error, corpora.DownloadError):
-            self.note("The small Korean corpus `reviews` needs no network: /open reviews")
+            self.note("A small synthetic Korean corpus needs no network: /open reviews")
             self.tell(Request("offer", "/open reviews"))
         self._measure(self.main.loaded)
 
     def _measure(self, loaded: Loaded | None) -> None:
-        def work(job: Job) -> None:
-            with self.guarded():
-                assert loaded is not None
-                loaded.survey.measure(job)
-                self.tell(Changed("figures"))
-
+        """Also takes up again what was dropped for a model that then never came."""
         if loaded is not None and self.interactive:
             self._measuring.cancel()
-            self._measuring = self.jobs.start(Job(), work)
+            self._measuring = self._in_background(loaded.survey.measure)
+            if self._charted is loaded:
+                self.want_charts()
+            else:
+                self._charted = None
+
+    def _in_background(self, measure: Callable[[Job], None]) -> Job:
+        def work(job: Job) -> None:
+            with self.guarded():
+                measure(job)
+                self.tell(Changed("figures"))
+
+        return self.jobs.start(Job(), work)
 
     def want_charts(self) -> None:
         """They take five more fits, so they are drawn only once someone is looking."""
-
-        def work(job: Job) -> None:
-            with self.guarded():
-                assert loaded is not None
-                loaded.survey.draw_charts(job, partial(self.tell, Changed("figures")))
-
         self._charting.cancel()
-        if loaded := self.main.loaded:
-            self._charting = self.jobs.start(Job(), work)
+        self._charted = self.main.loaded
+        if self._charted is not None:
+            on_each = partial(self.tell, Changed("figures"))
+            draw = partial(self._charted.survey.draw_charts, on_each=on_each)
+            self._charting = self._in_background(draw)
 
     def cancel(self) -> bool:
         """Stops a command, or else the training. Returns whether there was either."""

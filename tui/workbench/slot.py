@@ -40,6 +40,7 @@ class Slot:
         self.loaded: Loaded | None = None
         self.coming: Recipe | None = None
         self._job = Job()
+        self._job.done.set()
         self._jobs = jobs
         self._on_change = on_change
         self._samples = samples
@@ -115,5 +116,7 @@ class Slot:
 
     def wait(self) -> None:
         """Until the latest request has landed or failed, and all has been said about it."""
-        while self.coming or (self.loaded and not self._job.done.is_set()):
-            self._job.done.wait()
+        job = None
+        while job is not self._job:  # a failure may open something else
+            job = self._job
+            job.done.wait()

@@ -45,6 +45,7 @@ class MainScreen(Screen[None]):
         self._footer = KeyBar(keys.MAIN)
         self._pane = "repl"
         self._interrupted = 0.0
+        self._has_been_shown = False
         self.set_classes(self._layout_for(size))  # now, or everything would be styled twice
 
     def compose(self) -> ComposeResult:
@@ -56,6 +57,10 @@ class MainScreen(Screen[None]):
     def on_mount(self) -> None:
         self._arrange()
         self.repl.show_settings()
+
+    def on_screen_resume(self, event: events.ScreenResume) -> None:
+        event.refresh_styles &= self._has_been_shown  # at the start they are fresh
+        self._has_been_shown = True
 
     def on_resize(self) -> None:
         self._arrange()

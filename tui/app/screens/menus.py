@@ -10,7 +10,15 @@ from tui.workbench.commands import table, training
 from tui.workbench.session import Session
 from tui.workbench.suggestions import Suggestion
 
-_SCREENS = ("help", "charts", "trie", "compare", "choose('theme')")
+_SCREENS = (
+    "help",
+    "pane('corpus')",
+    "pane('model')",
+    "charts",
+    "trie",
+    "compare",
+    "choose('theme')",
+)
 _TITLES = {"compare": "Compare with"}
 
 

@@ -1,5 +1,6 @@
 """What the screens that open over the main one share."""
 
+from pathlib import Path
 from typing import ClassVar, TypeVar
 
 from textual.binding import Binding, BindingType
@@ -11,6 +12,7 @@ Result = TypeVar("Result")
 
 
 class Overlay(ModalScreen[Result]):
+    CSS_PATH = Path(__file__).with_name("overlay.tcss")
     BINDINGS: ClassVar[list[BindingType]] = [Binding("escape,ctrl+c", "close")]
 
     def changed(self, event: Changed) -> None:

@@ -16,7 +16,7 @@ class Canvas(Widget):
         width = self.content_size.width
         before, self._draw = self._draw, draw
         if not width:
-            self.refresh(layout=True)
+            self.refresh(layout=self.display)
         elif (old := before(width)) != (new := draw(width)):
             self.refresh(layout=len(old) != len(new) and self.styles.is_auto_height)
 

@@ -10,7 +10,7 @@ from textual.widgets import OptionList
 import corpora
 from tui.app.widgets.canvas import Canvas
 from tui.app.widgets.menu import Menu
-from tui.workbench import previews
+from tui.workbench import paths, previews
 from tui.workbench.commands import table, training
 from tui.workbench.lines import Drawing, Line, Span, fit, muted, paragraph, spread, stacked
 from tui.workbench.session import Session
@@ -48,7 +48,8 @@ class CorpusPane(Vertical):
         self.entries, self.options = Section(id="entries"), Section(id="options")
         self._about = Canvas(id="about")
         self._session = session
-        self._catalog: list[corpora.Entry] = []
+        self._remembered: list[corpora.Entry] = []
+        self._catalog: list[corpora.Entry] = []  # those, and any other source that is open
         self._values: dict[str, str] = {}
         self._shown: object = None
         self.border_title = "Corpus"
@@ -61,7 +62,7 @@ class CorpusPane(Vertical):
 
     def show_catalog(self) -> None:
         with self._session.guarded():
-            self._catalog = corpora.catalog()
+            self._remembered = corpora.catalog()
         self.show_choices()
 
     def show_choices(self) -> None:
@@ -69,6 +70,13 @@ class CorpusPane(Vertical):
         in_use = slot.loaded.recipe.sources if slot.loaded else ()
         coming = slot.coming.sources if slot.coming else ()
         self._values = training.current_values(self._session)
+        listed = {entry.name for entry in self._remembered}
+        passing = [
+            _unlisted(source)
+            for source in dict.fromkeys((*in_use, *coming))
+            if source not in listed
+        ]
+        self._catalog = [*self._remembered, *passing]
         if self._shown == (shown := (self._catalog, in_use, coming, self._values)):
             return
         self._shown = shown
@@ -136,6 +144,10 @@ class CorpusPane(Vertical):
             self._session.submit(f"/forget {entry.name}")
 
 
+def _unlisted(source: str) -> corpora.Entry:
+    return corpora.Entry(source, "Open, but not in the catalog", "", "", "", "", True, False)
+
+
 def _entry_row(entry: corpora.Entry, in_use: bool, coming: bool) -> Drawing:
     mark = Span("● ", "key") if in_use else Span("○ " if coming else "  ", "warn")
     state = entry.size if entry.own else ""
@@ -144,7 +156,7 @@ def _entry_row(entry: corpora.Entry, in_use: bool, coming: bool) -> Drawing:
     elif "synthetic" in entry.description.lower():
         state = "synthetic"
     facts = " ".join(filter(None, [state, _LANGUAGES.get(entry.language, entry.language)]))
-    name = [mark, Span(entry.name, "chosen" * in_use)]
+    name = [mark, Span(paths.last_part(entry.name), "chosen" * in_use)]
     return lambda columns: [spread(name, [muted(facts)], columns)]
 
 

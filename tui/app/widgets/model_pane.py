@@ -17,6 +17,7 @@ class ModelPane(Vertical):
     def __init__(self, session: Session) -> None:
         super().__init__(id="model", classes="pane")
         self.menu = Menu(id="figures")
+        self.menu.fill([paragraph(muted("No model yet."))])
         self.figures: list[Figure] = []
         self._charts = Canvas()
         self._scroller = VerticalScroll(self._charts, id="charts")
@@ -35,7 +36,6 @@ class ModelPane(Vertical):
     def show_model(self) -> None:
         loaded = self._session.main.loaded
         if loaded is None:
-            self.menu.fill([paragraph(muted("No model yet."))])
             return
         if (figures := loaded.survey.figures()) != self.figures:
             self.figures = figures

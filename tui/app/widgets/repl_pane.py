@@ -152,6 +152,7 @@ class ReplPane(Vertical):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("pageup", "page(-1)"),
         Binding("pagedown", "page(1)"),
+        Binding("enter", "screen.pane('repl')"),
     ]
 
     def __init__(self, session: Session) -> None:

@@ -73,7 +73,7 @@ class Transcript(ScrollView, can_focus=True):
         self._rows_changed()
 
     def _rows_changed(self) -> None:
-        self.virtual_size = Size(self._columns, len(self._rows))
+        self.virtual_size = Size(0, len(self._rows))
         self.scroll_end(animate=False, immediate=True, force=True, x_axis=False)
         self.refresh()
 
