@@ -11,7 +11,8 @@ from bench import inputs
 from bench.against_kenlm import AS_KENLM
 from bench.measure import QUOTH, Row, duration, time_and_peak_bytes
 from lm.text.vocabulary import END, FIRST_WORD, START
-from lm.writing.chain import Chain, Sampling
+from lm.writing.chain import Chain, Pace
+from lm.writing.sampling import Sampling
 
 _SHARE_FROM_THE_UNIGRAMS = 0.2
 
@@ -24,7 +25,9 @@ def write_sampled_text(path: Path, tokens: int) -> None:
     chance = np.random.default_rng(0)
     with path.open("w", encoding="utf-8") as stream:
         while tokens > 0:
-            sentences, _ = chain.walk(chain.states_at(np.full(20_000, START)), 200, chance)
+            sentences, _ = chain.walk(
+                chain.states_at(np.full(20_000, START)), Pace(200, 200), chance
+            )
             ids = sentences.closed()
             redrawn = (ids != END) & (chance.random(len(ids)) < _SHARE_FROM_THE_UNIGRAMS)
             ids[redrawn] = chance.choice(words, np.count_nonzero(redrawn))

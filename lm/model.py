@@ -24,11 +24,11 @@ from lm.options import MAX_COMPLETIONS, SMOOTHINGS, Options, OptionValues, check
 from lm.progress import Progress, silent
 from lm.text.reading import read_text
 from lm.text.text import Text
-from lm.writing.chain import Sampling
 from lm.writing.chat import Chat
 from lm.writing.editor import Length, Sentence
 from lm.writing.index import TextIndex
 from lm.writing.provenance import Found, Provenance, Run
+from lm.writing.sampling import Sampling
 from lm.writing.writer import Request, Writer, random_numbers
 
 _SENTENCES_TO_TYPE = 500

@@ -1,56 +1,28 @@
 """Random walks on the trie, many at once, drawing among what followed the longest known context."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
+from typing import NamedTuple
 
 import numpy as np
 
-from lm.arrays import Floats, Ints, Mask, blocks_of_runs, bounds_of, run_bounds, sort_with_order
+from lm.arrays import Floats, Ints, Mask, blocks_of_runs, bounds_of, sort_with_order
 from lm.errors import LmError
 from lm.ngrams.backoff import Backoff, log10
-from lm.options import check_range
 from lm.parallel import run_shards
 from lm.ragged import Ragged
 from lm.text.vocabulary import END, START, UNKNOWN
+from lm.writing.sampling import Sampling
 
+_LONGEST_WAY_OUT = 12  # tokens
 _JUST_UNDER_ONE = 1 - 1e-6  # so that rounding never lands a draw in the next family
 
 
-@dataclass(frozen=True)
-class Sampling:
-    temperature: float = 1.0
-    top_k: int | None = None
-    top_p: float | None = None
+class Pace(NamedTuple):
+    """A walk draws freely for some steps, then takes the likeliest way to the sentence's edge."""
 
-    def __post_init__(self) -> None:
-        check_range("the temperature", self.temperature, 0, 1000)
-        if self.top_k is not None:
-            check_range("top-k", self.top_k, 1, 2**31)
-        if self.top_p is not None:
-            check_range("top-p", self.top_p, 0, 1)
-
-    def weights(self, scores: Floats, families: Ints) -> Floats:
-        """How likely each choice is within its family; the likeliest has weight 1."""
-        bounds = run_bounds(families)
-        sizes = np.diff(bounds)
-        best = np.maximum(np.maximum.reduceat(scores, bounds[:-1]), -1e30)
-        sharpness = np.float32(np.log(10) / max(self.temperature, 1e-6))
-        weights: Floats = np.exp((scores - best.repeat(sizes)) * sharpness).astype(np.float64)
-        top_k = self.top_k if self.temperature else 1
-        if top_k is None and self.top_p is None:
-            return weights
-        order = np.lexsort((-weights, families))
-        ranked = weights.take(order)
-        if top_k is not None:
-            ranked *= np.arange(len(ranked)) - bounds[:-1].repeat(sizes) < top_k
-        if self.top_p is not None:
-            running = np.concatenate([[0], ranked.cumsum()])
-            before = running[:-1] - running[bounds[:-1]].repeat(sizes)
-            allowed = self.top_p * np.diff(running[bounds]).repeat(sizes)
-            ranked *= (before < allowed) | (before == 0)
-        weights[order] = ranked
-        return weights
+    free_steps: int
+    most_steps: int
 
 
 class Chain:
@@ -116,15 +88,14 @@ class Chain:
                 return self._tokens[drawn], self._next[drawn]
         raise LmError("the model knows no word to write")
 
-    def walk(
-        self, states: Ints, most_steps: int, random: "np.random.Generator"
-    ) -> tuple[Ragged, Mask]:
+    def walk(self, states: Ints, pace: Pace, random: "np.random.Generator") -> tuple[Ragged, Mask]:
         """The tokens of a walk from each state, and whether it reached the sentence's edge."""
         walkers = np.arange(len(states))
         finished = np.ones(len(states), np.bool_)
         steps: list[tuple[Ints, Ints]] = []
-        while len(walkers) and len(steps) < most_steps:
-            choices = self._draw(states, random)
+        while len(walkers) and len(steps) < pace.most_steps:
+            is_free = len(steps) < pace.free_steps
+            choices = self._draw(states, random) if is_free else self._ways_out[states]
             tokens = self._tokens[choices]
             goes_on = (tokens != self.stop).nonzero()[0]
             walkers, states = walkers[goes_on], self._next[choices[goes_on]]
@@ -149,6 +120,28 @@ class Chain:
         order = undecided[sort_with_order(states[undecided])[1]]
         choices[order] = self._running[1:].searchsorted(targets.take(order), "right")
         return choices
+
+    @cached_property
+    def _ways_out(self) -> Ints:
+        """For each state, the first choice on its likeliest way to the edge, by value iteration."""
+        states = (np.diff(self._bounds) > 0).nonzero()[0]
+        firsts = self._bounds[states]
+        sizes = np.diff(self._bounds)[states]
+        best = np.maximum(np.maximum.reduceat(self._scores, firsts), -1e30)
+        # Each step costs a little, so that no way out goes in circles.
+        steps = self._scores - best.repeat(sizes) - np.float32(0.3)
+        steps[self._tokens == UNKNOWN] = -np.inf
+        is_last = self._tokens == self.stop
+        values = np.full(len(self._bounds) - 1, -np.inf, np.float32)
+        for _ in range(_LONGEST_WAY_OUT):
+            ways = steps + np.where(is_last, np.float32(0), values.take(self._next))
+            values[states] = np.maximum.reduceat(ways, firsts)
+        # A state with no way out that short takes its likeliest step.
+        ways = np.where(np.isinf(values[states]).repeat(sizes), steps, ways)
+        good_enough = (ways >= np.maximum.reduceat(ways, firsts).repeat(sizes)).nonzero()[0]
+        ways_out = np.zeros(len(values), np.intp)
+        ways_out[states] = good_enough[good_enough.searchsorted(firsts)]
+        return ways_out
 
 
 def _first_words(backoff: Backoff) -> Ints:

@@ -10,10 +10,10 @@ from lm.completion.recent import words_in
 from lm.keytable import distinct
 from lm.ragged import Ragged
 from lm.text.codec import sentence_bounds
-from lm.writing.chain import Sampling
 from lm.writing.drafts import Drafter
 from lm.writing.editor import WRONG_LENGTH, Length, Sentence
 from lm.writing.keywords import KeywordPicker, Keywords
+from lm.writing.sampling import Sampling
 from lm.writing.writer import Writer
 
 _KEYWORDS = 3
@@ -66,7 +66,7 @@ class Chat:
 
     def _candidates(self, drafter: Drafter, keywords: Keywords) -> list[Sentence]:
         editor = self._writer.editor
-        drafts = drafter(_DRAFTS, editor.most_tokens(_LENGTH), self._random)
+        drafts = drafter(_DRAFTS, editor.pace(_LENGTH), self._random)
         penalties, copied = editor.judge(drafts, _LENGTH, check_copies=True)
         merits = self._merits(drafts.tokens, keywords) + _FOR_FLAWS * penalties
         best = (-merits).argsort(kind="stable")

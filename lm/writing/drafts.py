@@ -16,7 +16,7 @@ from lm.ragged import Ragged
 from lm.text.codec import Codec
 from lm.text.tokenizers import has_letters
 from lm.text.vocabulary import END, FIRST_WORD, START, UNKNOWN
-from lm.writing.chain import Chain
+from lm.writing.chain import Chain, Pace
 
 _ENDINGS_CONSIDERED = 20
 _LIKELY_ENOUGH_TO_BE_WHOLE = 0.02  # a typed word's share among the words that it could become
@@ -49,8 +49,8 @@ class Drafts:
         return Ragged.side_by_side(typed.take(self.opened_by), self.tokens)
 
 
-# Makes this many drafts of at most so many tokens each.
-Drafter = Callable[[int, int, "np.random.Generator"], Drafts]
+# Makes this many drafts.
+Drafter = Callable[[int, Pace, "np.random.Generator"], Drafts]
 
 
 def openings_of(prefix: str, completer: Completer) -> list[Opening]:
@@ -91,7 +91,7 @@ def may_follow(opening: Opening, codec: Codec) -> Mask:
 def after(
     openings: Sequence[Opening], weights: Floats, chain: Chain, codec: Codec, trie: Trie
 ) -> Drafter:
-    def draft(count: int, most_tokens: int, random: "np.random.Generator") -> Drafts:
+    def draft(count: int, pace: Pace, random: "np.random.Generator") -> Drafts:
         shares = random.multinomial(count, weights / weights.sum())
         steps = [
             chain.first_steps(
@@ -102,7 +102,7 @@ def after(
         ]
         shuffled = random.permutation(count)
         firsts, states = (np.concatenate(column)[shuffled] for column in zip(*steps, strict=True))
-        rest, finished = chain.walk(states, most_tokens, random)
+        rest, finished = chain.walk(states, pace, random)
         tokens = Ragged.side_by_side(Ragged(firsts, np.arange(count + 1)), rest)
         return Drafts(tokens, finished, openings, np.arange(len(openings)).repeat(shares)[shuffled])
 
@@ -131,12 +131,12 @@ def around(anchors: list[list[int]], forwards: Chain, backwards: Chain, trie: Tr
     middles = Ragged.of(anchors)
     states = forwards.states_at(np.array([trie.contexts(anchor)[-1] for anchor in anchors]))
 
-    def draft(count: int, most_tokens: int, random: "np.random.Generator") -> Drafts:
+    def draft(count: int, pace: Pace, random: "np.random.Generator") -> Drafts:
         chosen = random.integers(len(anchors), size=count)
-        right, ended = forwards.walk(states[chosen], most_tokens, random)
+        right, ended = forwards.walk(states[chosen], pace, random)
         right = Ragged.side_by_side(middles.take(chosen), right)
         leading = backwards.states_at(_leading_nodes(right, trie))
-        left, started = backwards.walk(leading, most_tokens, random)
+        left, started = backwards.walk(leading, pace, random)
         tokens = Ragged.side_by_side(left.mirrored(), right)
         return Drafts(tokens, started & ended, [FRESH], np.zeros(count, np.intp))
 

@@ -15,6 +15,7 @@ from lm.text.codec import Codec
 from lm.text.tokenizers import JOINER
 from lm.text.vocabulary import START
 from lm.writing import finishing
+from lm.writing.chain import Pace
 from lm.writing.drafts import FRESH, Drafts, Opening
 from lm.writing.provenance import COPIED_SHARE, Provenance
 
@@ -24,7 +25,7 @@ USUAL_MOST_WORDS = 20  # an n-gram model loses its thread in longer sentences
 _RAMBLES = 0.1
 _NEEDED_MENDING = 0.2
 REPEATS = 0.5
-_NEVER_ENDED = 2.0
+NEVER_ENDED = 2.0
 WRONG_LENGTH = 100.0
 
 
@@ -57,8 +58,12 @@ class Editor:
         self._codec = codec
         self._provenance = provenance
 
-    def most_tokens(self, length: Length) -> int:
-        return (length.comfortable + 10) * (10 if self._codec.tokenizer.name == "chars" else 4)
+    def pace(self, length: Length, wind_up: bool = False) -> Pace:
+        """Winding up is for walks that would not end in time, as greedy ones go in circles."""
+        tokens_a_word = {"chars": 5, "okt": 2}.get(self._codec.tokenizer.name, 1)
+        most = (length.comfortable + 10) * (tokens_a_word + 3)
+        free_words = max(length.least, length.comfortable * 3 // 5)
+        return Pace(free_words * tokens_a_word if wind_up else most, most)
 
     def judge(
         self, drafts: Drafts, length: Length, check_copies: bool
@@ -75,7 +80,7 @@ class Editor:
         wrong = (words < length.least) | (tokens.lengths == 0)
         if length.most is not None:
             wrong |= (words > length.most) | ~drafts.finished
-        penalties = WRONG_LENGTH * wrong + _NEVER_ENDED * ~drafts.finished
+        penalties = WRONG_LENGTH * wrong + NEVER_ENDED * ~drafts.finished
         if not check_copies:  # then the sample is the model's own, long sentences and all
             return penalties, None
         penalties += _RAMBLES * (drawn > length.comfortable) * (2 - 1 / np.maximum(drawn, 1))

@@ -16,10 +16,11 @@ from lm.progress import Progress
 from lm.text.codec import Codec
 from lm.writing import drafts
 from lm.writing.beam import most_likely
-from lm.writing.chain import Chain, Sampling
+from lm.writing.chain import Chain
 from lm.writing.drafts import Drafter, Drafts
-from lm.writing.editor import REPEATS, WRONG_LENGTH, Editor, Length, Sentence
+from lm.writing.editor import NEVER_ENDED, REPEATS, WRONG_LENGTH, Editor, Length, Sentence
 from lm.writing.provenance import Provenance
+from lm.writing.sampling import Sampling
 
 _MOST_DRAFTS_AT_ONCE = 30_000
 # The search gives up, and returns the best that it found, when good drafts are rarer than this.
@@ -111,6 +112,7 @@ class Writer:
         flawed: list[tuple[float, Sentence]] = []
         seen: set[str] = set()
         drawn = 0
+        pace = self.editor.pace(length)
         while missing := count - len(good):
             allowance = _DRAFTS_TO_BEGIN_WITH + _DRAFTS_FOR_EACH_GOOD_ONE * len(good)
             if drawn >= allowance and (len(flawed) >= missing or not (good or flawed)):
@@ -118,9 +120,12 @@ class Writer:
             progress("Writing", len(good), count)
             drafts_a_good_one = (drawn + 1) / (len(good) + 1) if drawn else 1 if allow_copies else 3
             size = min(int(1.05 * missing * drafts_a_good_one) + 10, _MOST_DRAFTS_AT_ONCE)
-            batch = drafter(size, self.editor.most_tokens(length), random)
+            batch = drafter(size, pace, random)
             drawn += size
             penalties, copied = self.editor.judge(batch, length, not allow_copies)
+            if penalties.min() >= NEVER_ENDED and pace.free_steps == pace.most_steps:
+                pace, drawn = self.editor.pace(length, wind_up=True), 0
+                continue
             # Flawed drafts are worth finishing only while they may turn out to be needed.
             wanted = int(np.count_nonzero(penalties == 0)) if drawn == size else 0
             sentences, penalties = self._best(batch, penalties, copied, wanted or missing + 10)
@@ -137,7 +142,7 @@ class Writer:
         check_range("the number of sentences from a beam", count, 1, MAX_BEAM)
         completer, length = self._completer(), request.length
         openings = drafts.openings_of(request.prefix, completer)
-        most_tokens = self.editor.most_tokens(length)
+        most_tokens = self.editor.pace(length).most_steps
         found = most_likely(openings, completer, max(width, count), length.least, most_tokens)
         penalties, copied = self.editor.judge(found, length, not request.allow_copies)
         sentences, _ = self._best(found, penalties * (penalties >= WRONG_LENGTH), copied, count)

@@ -123,6 +123,15 @@ def test_length_limits_end_at_a_sentence_end(romeo):
         assert text.rstrip("\"'”)")[-1] in ".?!"
 
 
+@pytest.mark.parametrize(
+    "controls", [{"top_k": 1}, {"temperature": 0, "max_words": 9}, {"top_k": 1, "about": "sword"}]
+)
+def test_greedy_choice_does_not_go_in_circles(bard, controls):
+    (text,) = {texts(bard, 1, seed=seed, **controls)[0] for seed in (1, 2)}
+    assert text[-1] in ".?!"
+    assert len(text.split()) <= controls.get("max_words", 30)
+
+
 def test_a_length_that_cannot_be_met_is_said(foxes):
     with pytest.raises(lm.LmError, match="no sentence of 1 to 2 words"):
         foxes.generate(max_words=2)
