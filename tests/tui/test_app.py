@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 from rich.cells import cell_len
+from rich.style import Style
 from textual import events
 
 import corpora
@@ -220,6 +221,15 @@ async def test_the_mouse_works_too(person, folder):
     await person.pilot.click("KeyBar", offset=(4, 0))
     await person.settle()
     assert person.sees("Things to try")
+
+
+@in_app()
+async def test_a_click_on_a_row_that_has_gone_does_nothing(person, folder):
+    menu = person.main.corpus.options
+    click = events.Click(menu, 1, 1, 0, 0, 1, False, False, False, style=Style(meta={"option": 9}))
+    menu.post_message(click)
+    await person.settle()
+    assert (person.app.screen, menu.highlighted) == (person.main, 0)
 
 
 @in_app()

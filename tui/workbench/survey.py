@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 _PENDING = "…"
 _ORDERS_CHARTED = 5
+_CHANCES = " With no counts, each shows its last token's chance."
 _NO_COUNTS = " An ARPA file does not say."
 
 
@@ -132,7 +133,7 @@ class Survey:
             ),
             (
                 f"Most frequent {self.stats.order}-grams",
-                "<s> opens a sentence, </s> ends it.",
+                "<s> opens a sentence, </s> ends it." + _CHANCES * (self.stats.tokens is None),
                 lambda _: most_frequent(self._model, self.stats.order, 8),
             ),
             (

@@ -3,7 +3,6 @@
 from typing import ClassVar, TypeVar
 
 from textual.binding import Binding, BindingType
-from textual.widgets import OptionList
 
 from tui.app.screens.overlay import Overlay
 from tui.app.widgets.line_input import LineInput
@@ -53,5 +52,5 @@ class Picking(Overlay[Result]):
         self.catch_up()
         self.pick(self.menu.highlighted)
 
-    def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
-        self.pick(event.option_index)
+    def on_option_list_option_selected(self) -> None:
+        self.pick(self.menu.highlighted)

@@ -109,7 +109,7 @@ class CorpusPane(Vertical):
             return stacked(
                 [
                     paragraph(Span(option, "heading"), muted(" · "), Span(summary)),
-                    paragraph(muted(f"{value}: {remark}" if remark else value)),
+                    paragraph(muted(f"{value}: {remark}")) if remark else stacked([]),
                     paragraph(Span("Left and Right step · Enter lists", "bar")),
                 ]
             )

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from textual import events
 from textual.style import Style
 from textual.widgets import OptionList
 from textual.widgets.option_list import Option
@@ -30,6 +31,11 @@ class Menu(OptionList):
         if lit and self.app.current_theme.ansi and _HIGHLIGHTED in component_classes:
             return style + Style(reverse=True)
         return style
+
+    def on_click(self, event: events.Click) -> None:
+        """A click can carry the row of a list that has since been replaced or covered."""
+        if event.style.meta.get("option", 0) >= self.option_count:
+            event.prevent_default()
 
     def move(self, rows: int) -> None:
         if self.option_count:

@@ -162,7 +162,6 @@ class ReplPane(Vertical):
         self._modes = ButtonBar(id="modes")
         self._session = session
         self.border_title = "REPL"
-        self.border_subtitle = content([muted(_HINT)])
 
     def compose(self) -> ComposeResult:
         yield self._modes
@@ -174,13 +173,15 @@ class ReplPane(Vertical):
         controls = steering.describe(settings.controls)
 
         def steered(columns: int) -> list[Line]:
-            return [fit([Span(controls.rjust(columns), "warn")], columns)]
+            shown = controls if len(controls) < columns else "steered"
+            return [fit([Span(shown.rjust(columns), "warn")], columns)]
 
         tabs = [
             (tab(key.shown, key.label, key.label.lower() == settings.mode), key.action)
             for key in keys.MODES
         ]
         self._modes.show_buttons(tabs, steered)
+        self.border_subtitle = content([muted(f"{controls} · /reset" if controls else _HINT)])
         self.editor.prompt.hint(modes.HINTS[settings.mode])
         self.editor.suggest()
 

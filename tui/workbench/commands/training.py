@@ -48,7 +48,8 @@ def current_values(session: "Session") -> dict[str, str]:
     recipe, loaded = session.recipe, session.main.loaded
     order, smoothing = Options.order, Options.smoothing
     if loaded and loaded.recipe.sources == recipe.sources and not session.main.coming:
-        order, smoothing = loaded.survey.stats.order, loaded.survey.stats.smoothing
+        order = loaded.survey.stats.order
+        smoothing = smoothing if recipe.is_mixture else loaded.survey.stats.smoothing
     return {
         "order": str(recipe.options.get("order", order)),
         "smoothing": recipe.options.get("smoothing", smoothing),
