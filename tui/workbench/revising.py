@@ -9,7 +9,7 @@ from typing import Any, TypeVar, cast
 
 from corpora.options import SPLITS
 from lm import OptionError, Options
-from lm.options import SMOOTHINGS, TOKENIZERS, OptionValues, check_choice
+from lm.options import SMOOTHINGS, TOKENIZERS, OptionValues, check_choice, with_implied_smoothing
 from tui.workbench import paths
 from tui.workbench.recipe import Recipe, flag_of, saved_model_path
 
@@ -59,9 +59,8 @@ def with_options(recipe: Recipe, typed: Mapping[str, str]) -> Recipe:
     reading = {
         name: changes.pop(name) or unset for name, unset in _READING.items() if name in changes
     }
-    for name, smoothing in (("weights", "interpolated"), ("k", "add-k")):
-        if changes.get(name) is not None:
-            changes.setdefault("smoothing", smoothing)
+    given = {name: value for name, value in changes.items() if value is not None}
+    changes |= with_implied_smoothing(cast(OptionValues, given))
     options: dict[str, Any] = dict(recipe.options)
     if changes.keys() & {"order", "smoothing"}:
         options["weights"] = None
