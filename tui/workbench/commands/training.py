@@ -163,7 +163,7 @@ def _export(call: Call) -> None:
     if loaded.is_sample:
         raise LmError("this is a model of a sample: wait for the whole")
     loaded.recipe.check_output(path)
-    loaded.model.save(path, progress=call.progress)
+    loaded.model.only_label(progress=call.progress).save(path, progress=call.progress)
     call.session.note(f"Wrote {path}")
 
 
