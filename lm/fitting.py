@@ -11,10 +11,9 @@ from lm.arrays import Ints, Mask
 from lm.completion.lexicon import Lexicon
 from lm.errors import LmError
 from lm.fit import Fit
-from lm.ngrams.backoff import Backoff
 from lm.ngrams.counting import count_ngrams
 from lm.ngrams.estimation import estimate
-from lm.ngrams.mixing import Part, mix_backoffs
+from lm.ngrams.mixing import lean
 from lm.ngrams.smoothing import BY_NAME, with_floor
 from lm.ngrams.trie import Trie
 from lm.ngrams.weights import describe_weights, interpolation_weights
@@ -29,7 +28,6 @@ from lm.text.vocabulary import END, FIRST_WORD, START
 # little but drift: a positive review would wander into a negative one.
 _TOKENS_TO_STAND_ALONE = 200_000
 _SHARE_TO_STAND_ALONE = 0.25
-_WEIGHT_OF_A_SMALL_LABEL = 0.8
 
 
 def fit_text(
@@ -39,11 +37,11 @@ def fit_text(
     own = text if chosen is None else text.select(chosen)
     if len(own.ids) == len(own):
         raise LmError("there is no text to learn from")
-    if options.label and len(own.ids) < min(
-        _TOKENS_TO_STAND_ALONE, _SHARE_TO_STAND_ALONE * len(text.ids)
-    ):
+    is_small = len(own.ids) < min(_TOKENS_TO_STAND_ALONE, _SHARE_TO_STAND_ALONE * len(text.ids))
+    # The other smoothings' lower orders are no distributions to lean on.
+    if options.label and is_small and not BY_NAME[options.smoothing].needs_full_context:
         whole = fit_text(text, replace(options, label=None), progress, executor)
-        return _lean(_fit_all(own, options, progress, executor), whole)
+        return _lean(own, whole, options)
     return replace(_fit_all(own, options, progress, executor), text=text)
 
 
@@ -98,22 +96,19 @@ def smooth(
     )
 
 
-def _lean(own: Fit, whole: Fit) -> Fit:
-    """A small label's model, mixed into the whole corpus's. The counts stay the label's own."""
-    trie, own_trie = whole.backoff.trie, own.backoff.trie
-    vocabulary = whole.codec.vocabulary
-    parts = [Part(fit.backoff, fit.codec.vocabulary.translate(vocabulary)) for fit in (own, whole)]
-    counts = np.zeros(len(trie) + 1, np.int32)  # the spare one takes what the whole lacks
-    whole_ids = vocabulary.translate(own.codec.vocabulary)
-    assert own_trie.counts is not None
-    for order in range(1, trie.order + 1):
-        nodes = np.arange(own_trie.edges[order - 1], own_trie.edges[order])
-        counts[trie.find_rows(whole_ids[own_trie.rows(order, nodes)])] = own_trie.counts[nodes]
-    weights = (_WEIGHT_OF_A_SMALL_LABEL, 1 - _WEIGHT_OF_A_SMALL_LABEL)
-    mixed = mix_backoffs(trie, parts, weights)
-    backoff = Backoff(Trie(trie.keys, trie.edges, counts[:-1]), mixed.log10, mixed.weights)
-    note = f"this label is small, so its model is mixed with {weights[1]:.0%} of the whole corpus's"
-    return replace(own, codec=whole.codec, backoff=backoff, notes=(note,), text=whole.text)
+def _lean(own: Text, whole: Fit, options: Options) -> Fit:
+    """A small label's model, which leans on the whole corpus's. Its counts are the label's own."""
+    ngrams, _ = whole.backoff.trie.contexts_along(own.ids_for(whole.codec.vocabulary))
+    counts = np.bincount(ngrams[ngrams >= 0], minlength=len(whole.backoff.trie)).astype(np.int32)
+    counts[START] = counts[END]
+    return replace(
+        whole,
+        backoff=lean(counts, whole.backoff),
+        options=options,
+        sentences=len(own),
+        tokens=len(own.ids) - len(own),
+        notes=("this label is small, so its model leans on the whole corpus",),
+    )
 
 
 def changed_options(fit: Fit, changes: OptionValues) -> Options:
@@ -153,9 +148,25 @@ def refit(fit: Fit, options: Options, progress: Progress = silent) -> Fit:
     if fit.text is None:
         raise LmError(
             "this change needs the training text, which the model does not hold: "
-            "train again from the text"
+            "use the corpus itself, or a model saved with --keep-text"
         )
     return fit_text(fit.text, options, progress)
+
+
+def for_order(fit: Fit, order: int) -> Fit:
+    """The fit whose n-grams of this order hold the answer for a context that short."""
+    is_a_step_down = fit.method in BY_NAME and BY_NAME[fit.method].needs_full_context
+    if is_a_step_down and order < fit.backoff.trie.order:
+        return refit(fit, changed_options(fit, {"order": order}))
+    return fit
+
+
+def only_label(fit: Fit, progress: Progress) -> Fit:
+    """With nothing in it of the sentences under other labels."""
+    if fit.text is None or fit.options is None or not fit.options.label:
+        return fit
+    own = fit.text.select(fit.text.labels.matching(fit.options.label))
+    return fit_text(own.without_traces(), fit.options, progress)
 
 
 def carried_lexicon(codec: Codec, fits: Sequence[Fit]) -> Lexicon | None:

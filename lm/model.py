@@ -121,10 +121,12 @@ class Model:
         self,
         orders: Sequence[int] = (1, 2, 3, 4),
         smoothings: Sequence[str] = SMOOTHINGS,
+        sentences: Iterable[str] | None = None,
         *,
         progress: Progress = silent,
     ) -> Iterator[Comparison]:
-        return evaluation.compare(self.fit, orders, smoothings, progress)
+        test = None if sentences is None else self.read(sentences, progress)
+        return evaluation.compare(self.fit, orders, smoothings, test, progress)
 
     def keystrokes(
         self,
@@ -228,6 +230,11 @@ class Model:
         """With other options. Another smoothing or a lower order needs only the counts."""
         fit = fitting.refit(self.fit, fitting.changed_options(self.fit, changes), progress)
         return self if fit is self.fit else Model(fit, self._suffix_array)
+
+    def only_label(self, *, progress: Progress = silent) -> "Model":
+        """A labelled model keeps the whole corpus to lean on. This one is fit to share."""
+        fit = fitting.only_label(self.fit, progress)
+        return self if fit is self.fit else Model(fit)
 
     def add(self, sentences: Iterable[str], *, progress: Progress = silent) -> "Model":
         """As if these sentences had been in its training text."""

@@ -44,6 +44,8 @@ def is_model_file(path: Path) -> bool:
 
 def check_output(path: Path) -> None:
     """A model is saved only where there is nothing, an empty file or another model."""
+    if path.name == "-" or (path.stem.lower().endswith(".arpa") and not named_as_arpa(path)):
+        raise LmError(f"cannot write {path}: name a .quoth, .arpa or .arpa.gz file")
     if not path.parent.is_dir():
         raise LmError(f"cannot write {path}: there is no folder {path.parent}")
     is_empty = path.is_file() and not path.stat().st_size

@@ -40,6 +40,9 @@ class Evaluation:
         self.oov_rate = self.scores.oov_rate
         self.zero_sentences = self.scores.zero_sentences
 
+    def __repr__(self) -> str:
+        return f"<Evaluation: perplexity {self.perplexity}, {self.oov_rate:.2%} unknown>"
+
     def cross_entropy(self, base: int = 2) -> float | None:
         """For each token; in base 2 it is in bits."""
         return None if self.perplexity is None else math.log(self.perplexity, base)
@@ -113,10 +116,16 @@ def fit_without_held_out(fit: Fit, progress: Progress) -> tuple[Fit, Text]:
 
 
 def compare(
-    fit: Fit, orders: Sequence[int], smoothings: Sequence[str], progress: Progress
+    fit: Fit,
+    orders: Sequence[int],
+    smoothings: Sequence[str],
+    test: Text | None,
+    progress: Progress,
 ) -> Iterator[Comparison]:
-    """The text is counted once, to the highest order."""
-    training, held_out = split(fit)
+    """On the test text, or else on a held-out tenth. The text is counted once."""
+    if fit.text is None or fit.options is None:
+        raise LmError("comparing needs the training text: give the corpus, not a saved model")
+    training, held_out = split(fit) if test is None else (fit.text, test)
     plans = [
         changed_options(fit, {"order": order, "smoothing": smoothing})
         for order in orders

@@ -8,6 +8,7 @@ import numpy as np
 
 from lm.arrays import Ints, blocks, largest
 from lm.fit import Fit
+from lm.fitting import for_order
 from lm.ngrams import weights
 from lm.ngrams.trie import ROOT
 from lm.options import check_range
@@ -55,8 +56,8 @@ def describe_weights(fit: Fit) -> str:
 
 def most_frequent(fit: Fit, order: int, top: int | None) -> Iterator[Ngram]:
     """An ARPA file has no counts, so its n-grams come by their probability as a whole."""
+    fit = _answering_for(fit, order)
     trie = fit.backoff.trie
-    check_range("the order of the n-grams", order, 1, trie.order)
     level = trie.level(order)
     frequencies = fit.backoff.joint_log10()[level] if trie.counts is None else trie.counts[level]
     if top is not None:
@@ -90,8 +91,8 @@ def _node_of(fit: Fit, tokens: list[str]) -> int | None:
 
 def of_sentence(fit: Fit, sentence: str, order: int) -> list[Ngram]:
     """A sentence's own n-grams in turn, with the model's count and probability for each."""
+    fit = _answering_for(fit, order)
     trie = fit.backoff.trie
-    check_range("the order of the n-grams", order, 1, trie.order)
     names = [MARKERS[START], *fit.codec.token_names([sentence])[0], MARKERS[END]]
     ids = np.append(np.int32(START), fit.codec.encode([sentence]))
     starts = np.arange(1 if order == 1 else 0, len(ids) - order + 1)
@@ -115,6 +116,11 @@ def word_counts(fit: Fit) -> Ints | None:
         return None
     counts = trie.counts[FIRST_WORD : trie.edges[1]]
     return np.sort(counts[counts > 0])[::-1]
+
+
+def _answering_for(fit: Fit, order: int) -> Fit:
+    check_range("the order of the n-grams", order, 1, fit.backoff.trie.order)
+    return for_order(fit, order)
 
 
 def _rows(fit: Fit, order: int, nodes: Ints) -> list[Ngram]:

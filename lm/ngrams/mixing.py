@@ -4,17 +4,19 @@ Every n-gram that any part lists gets exactly the weighted sum of the parts' pro
 Each context's back-off weight is then set so that its distribution sums to 1.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
-from lm.arrays import Floats, Ints, blocks
+from lm.arrays import Floats, Ints
 from lm.ngrams.backoff import Backoff, exp10, log10
 from lm.ngrams.trie import Trie
 from lm.parallel import run_shards
-from lm.text.vocabulary import UNKNOWN
+from lm.text.vocabulary import START, UNKNOWN
+
+_ROUNDING = 1e-7
 
 
 class Part(NamedTuple):
@@ -31,23 +33,45 @@ class Part(NamedTuple):
 
 def mix_backoffs(trie: Trie, parts: Sequence[Part], weights: Sequence[float]) -> Backoff:
     """`trie` holds every part's n-grams, and the weights sum to 1."""
+    return _normalised(
+        trie, lambda nodes, rows: np.dot(weights, [part.probabilities(rows) for part in parts])
+    )
+
+
+def lean(counts: Ints, whole: Backoff) -> Backoff:
+    """Witten-Bell smoothing of a few counts, with a larger model in place of the lower order.
+
+    So the few lead wherever they know the context, and elsewhere the larger model is unchanged.
+    """
+    trie = Trie(whole.trie.keys, whole.trie.edges, counts)
+
+    def listed(nodes: slice, rows: Ints) -> Floats:
+        family = trie.parents[nodes] - trie.parents[nodes.start]
+        own = counts[nodes] * (rows[:, -1] != START)
+        followers = np.maximum(np.bincount(family, own > 0), 1).take(family)
+        totals = np.bincount(family, own).take(family)
+        probabilities: Floats = (own + followers * exp10(whole.log10[nodes])) / (totals + followers)
+        return probabilities
+
+    return _normalised(trie, listed)
+
+
+def _normalised(trie: Trie, listed: Callable[[slice, Ints], Floats]) -> Backoff:
+    """From the probabilities of whole families of nodes, which are also given as rows of words."""
     mixed = Backoff(trie, np.empty(len(trie), np.float32), np.zeros(trie.context_count, np.float32))
 
     def fill(order: int, nodes: slice) -> None:
         rows = trie.rows(order, np.arange(nodes.start, nodes.stop))
-        listed = np.dot(weights, [part.probabilities(rows) for part in parts])
-        mixed.log10[nodes] = log10(listed)
+        probabilities = listed(nodes, rows)
+        mixed.log10[nodes] = log10(probabilities)
         if order > 1:
             contexts, family = np.unique(trie.parents[nodes], return_inverse=True)
-            left = 1 - np.bincount(family, listed)
+            left = 1 - np.bincount(family, probabilities)
             left_below = 1 - np.bincount(family, exp10(mixed.last_word_log10(rows[:, 1:])))
-            # What is within rounding of nothing is nothing.
-            has_room = (left > 1e-7) & (left_below > 1e-7)
-            mixed.weights[contexts] = log10(
-                np.where(has_room, left / np.maximum(left_below, 1e-7), 0)
-            )
+            weights = left / np.maximum(left_below, _ROUNDING)
+            has_room = np.minimum(left, left_below) > _ROUNDING
+            mixed.weights[contexts] = log10(np.where(has_room, weights, 0))
 
-    run_shards(partial(fill, 1), blocks(0, trie.edges[1]))
-    for order in range(2, trie.order + 1):
+    for order in range(1, trie.order + 1):
         run_shards(partial(fill, order), trie.families(trie.level(order)))
     return mixed

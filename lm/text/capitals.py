@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
+from itertools import compress
 
 import numpy as np
 
@@ -12,6 +13,7 @@ from lm.text.tokenizers import JOINER, clean
 from lm.text.vocabulary import UNKNOWN, Vocabulary
 
 ABBREVIATIONS = ("mr", "mrs", "ms", "dr", "st", "prof", "vs", "etc", "e", "g")  # e.g. and i.e.
+_OPENERS = "\"'“([.?!—-"
 _ENGLISH_I = ("I", "I'm", "I'll", "I've", "I'd")
 
 
@@ -54,6 +56,12 @@ class Capitals:
         )
         return cls.decide(seen, vocabulary, token_counts)
 
+    def within(self, vocabulary: Vocabulary) -> "Capitals":
+        forms = self._forms()
+        kept = vocabulary.ids_of(form.lower() for form in forms) != UNKNOWN
+        blob = " ".join(compress(forms, kept)).encode()
+        return Capitals(blob, self.uses[kept], self.votes[kept], self.usual[kept])
+
     def _forms(self) -> list[str]:
         return self.forms.decode(errors="replace").split()
 
@@ -80,7 +88,7 @@ def capital_forms(chunk: str, tokens: str, uses: int, openings: int) -> list[tup
         original = written[position : position + len(piece)]
         if original != piece and original.lower() == piece:
             may_just_open = original == capitalise(piece)
-            opened = uses if position and not written[position - 1].isalnum() else openings
+            opened = uses if position and written[position - 1] in _OPENERS else openings
             votes = uses - opened if may_just_open else uses
             found.append((token.replace(piece, original), uses, votes))
         position += len(piece)

@@ -37,14 +37,20 @@ class Labels:
         return cls(columns)
 
     def select(self, sentences: Mask) -> "Labels":
-        kept = {title: Column(names, codes[sentences]) for title, (names, codes) in self._items()}
+        kept = {
+            title: Column(names, codes[sentences]) for title, (names, codes) in self.columns.items()
+        }
         return Labels(kept)
 
-    def _items(self) -> list[tuple[str, Column]]:
-        return list(self.columns.items())
+    def in_use(self) -> "Labels":
+        columns = {}
+        for title, (names, codes) in self.columns.items():
+            used, renumbered = np.unique(codes, return_inverse=True)
+            columns[title] = Column([names[code] for code in used], renumbered.astype(np.int32))
+        return Labels(columns)
 
     def of_sentence(self, sentence: int) -> dict[str, str]:
-        found = {title: names[codes[sentence]] for title, (names, codes) in self._items()}
+        found = {title: names[codes[sentence]] for title, (names, codes) in self.columns.items()}
         return {title: name for title, name in found.items() if name}
 
     def counts(self) -> dict[str, int]:

@@ -14,7 +14,6 @@ from lm.errors import LmError, OptionError
 from lm.ngrams.trie import Trie
 from lm.ragged import Ragged
 from lm.text.codec import Codec
-from lm.text.tokenizers import has_letters
 from lm.text.vocabulary import END, FIRST_WORD, START, UNKNOWN
 from lm.writing.chain import Chain, Pace
 
@@ -111,7 +110,7 @@ def after(
 
 def anchors_of(word: str, completer: Completer) -> list[list[int]]:
     """The tokens of a word or phrase, in each form that a sentence about it may hold."""
-    if not has_letters(word):
+    if not word.strip():
         raise OptionError("give a word to write about")
     word = unicodedata.normalize("NFC", word.strip())
     forms = [word]
@@ -120,7 +119,7 @@ def anchors_of(word: str, completer: Completer) -> list[list[int]]:
         forms += [word + particle for particle in _PARTICLES]
     tokens_of = completer.reader.tokens_of
     anchors = [[token for chunk in form.split() for token in tokens_of(chunk)] for form in forms]
-    known = [anchor for anchor in anchors if UNKNOWN not in anchor]
+    known = [anchor for anchor in anchors if anchor and UNKNOWN not in anchor]
     if not known:
         near = ", ".join(found.word for found in completer.complete(word, 3, None))
         raise LmError(f"the model does not know {word!r}" + (f": try {near}" if near else ""))

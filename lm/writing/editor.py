@@ -9,23 +9,26 @@ import numpy as np
 
 from lm.arrays import Floats, Ints, Mask
 from lm.errors import OptionError
+from lm.ngrams.trie import Trie
 from lm.options import MAX_WORDS, check_range
 from lm.ragged import Ragged
 from lm.text.codec import Codec
 from lm.text.tokenizers import JOINER
-from lm.text.vocabulary import START
+from lm.text.vocabulary import END, START
 from lm.writing import finishing
 from lm.writing.chain import Pace
 from lm.writing.drafts import FRESH, Drafts, Opening
 from lm.writing.provenance import COPIED_SHARE, Provenance
 
 USUAL_MOST_WORDS = 20  # an n-gram model loses its thread in longer sentences
+_LEAST_SHARE_IN_VOICE = 0.5
 
 # What each flaw adds to a draft's penalty. A copy adds its copied share, from 0.7 to 1.
 _RAMBLES = 0.1
 _NEEDED_MENDING = 0.2
 REPEATS = 0.5
-NEVER_ENDED = 2.0
+_OUT_OF_VOICE = 1.6
+NEVER_ENDED = 4.0
 WRONG_LENGTH = 100.0
 
 
@@ -54,7 +57,10 @@ class Length:
 
 
 class Editor:
-    def __init__(self, codec: Codec, provenance: Callable[[], Provenance | None]) -> None:
+    def __init__(
+        self, codec: Codec, trie: Trie, provenance: Callable[[], Provenance | None]
+    ) -> None:
+        self._trie = trie
         self._codec = codec
         self._provenance = provenance
 
@@ -81,6 +87,8 @@ class Editor:
         if length.most is not None:
             wrong |= (words > length.most) | ~drafts.finished
         penalties = WRONG_LENGTH * wrong + NEVER_ENDED * ~drafts.finished
+        if self._leans:
+            penalties += _OUT_OF_VOICE * (self._shares_in_voice(tokens) < _LEAST_SHARE_IN_VOICE)
         if not check_copies:  # then the sample is the model's own, long sentences and all
             return penalties, None
         penalties += _RAMBLES * (drawn > length.comfortable) * (2 - 1 / np.maximum(drawn, 1))
@@ -126,6 +134,20 @@ class Editor:
         return opening.text + ("" if touches or not opening.text[-1:].strip() else " ") + text
 
     @cached_property
+    def _leans(self) -> bool:
+        """A small label's model has n-grams that the label itself never used."""
+        counts = self._trie.counts
+        return counts is not None and self._trie.order > 1 and not counts[self._trie.level(2)].all()
+
+    def _shares_in_voice(self, tokens: Ragged) -> Floats:
+        """The share of each draft's pairs of tokens that the label itself has."""
+        assert self._trie.counts is not None
+        nodes = self._trie.find(2, np.roll(tokens.values, 1), tokens.values)
+        is_own = (nodes >= 0) & (self._trie.counts.take(nodes) > 0)
+        is_own[tokens.bounds[:-1]] = False
+        return tokens.sums(is_own) / np.maximum(tokens.lengths - 1, 1)
+
+    @cached_property
     def _has_paired_mark(self) -> Mask:
         marks = self._codec.holds_any(finishing.PAIRED_MARKS)
         return marks if self._codec.tokenizer.verbatim else marks & ~self._codec.is_word
@@ -137,7 +159,16 @@ class Editor:
         if not codec.tokenizer.verbatim:
             marks = [JOINER + mark for mark in (",", ";", ":", "—", "--")]
             dangles[codec.vocabulary.ids_of(marks)] = True
+            dangles |= codec.is_word & self._ends_sentences_with_marks()
         return dangles
+
+    def _ends_sentences_with_marks(self) -> bool:
+        trie = self._trie
+        if trie.counts is None or trie.order == 1:
+            return False
+        endings = trie.edges[1] + (trie.words[trie.level(2)] == END).nonzero()[0]
+        bare = trie.counts[endings] @ self._codec.is_word[trie.parents[endings]]
+        return bool(10 * bare < trie.counts[endings].sum())
 
 
 def _firsts(tokens: Ragged) -> list[int]:

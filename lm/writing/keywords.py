@@ -44,8 +44,10 @@ class KeywordPicker:
 
     def _stems(self, word: str) -> list[tuple[int, ...]]:
         """The word if it is known. In Korean, its morphemes less the particles and endings."""
-        reader, is_known = self._completer.reader, self._completer.lexicon.find(word) is not None
-        tokens = reader.tokens_of(word)
+        reader, listed = self._completer.reader, self._completer.lexicon.find(word)
+        tokens, is_known = reader.tokens_of(word), listed is not None
+        if listed is not None and UNKNOWN in tokens:  # it is known in another case
+            return [tuple(self._completer.lexicon.words.row(listed))]
         if self._codec.tokenizer.name != "okt":
             return [tokens] if is_known else []
         pieces = (token.strip(JOINER) for token in reader.tokenize(word))

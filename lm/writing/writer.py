@@ -65,7 +65,7 @@ class Writer:
         self._codec = codec
         self._backoff = backoff
         self._completer = completer
-        self.editor = Editor(codec, provenance)
+        self.editor = Editor(codec, backoff.trie, provenance)
         self._chain = lru_cache(3)(lambda sampling, backwards: Chain(backoff, sampling, backwards))
 
     def generate(
@@ -143,10 +143,10 @@ class Writer:
         completer, length = self._completer(), request.length
         openings = drafts.openings_of(request.prefix, completer)
         most_tokens = self.editor.pace(length).most_steps
-        found = most_likely(openings, completer, max(width, count), length.least, most_tokens)
+        found = most_likely(openings, completer, max(width, 2 * count), length.least, most_tokens)
         penalties, copied = self.editor.judge(found, length, not request.allow_copies)
-        sentences, _ = self._best(found, penalties * (penalties >= WRONG_LENGTH), copied, count)
-        return _enough(sentences, 1, length)
+        sentences, _ = self._best(found, penalties * (penalties >= WRONG_LENGTH), copied, MAX_BEAM)
+        return _enough(list(dict.fromkeys(sentences))[:count], 1, length)
 
     def _best(
         self, batch: Drafts, penalties: Floats, copied: Mask | None, count: int

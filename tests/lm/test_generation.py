@@ -6,6 +6,8 @@ import pytest
 import corpora
 import lm
 from lm.writing.finishing import mend, unmatched_marks
+from tests.lm.oracle import random_corpus
+from tests.lm.test_smoothing import assert_sums_to_one
 
 
 def texts(model, count, **controls):
@@ -176,6 +178,20 @@ def test_a_small_label_keeps_its_voice_without_copying(bard):
         bard.refit(label="Juleit")
 
 
+def test_a_label_too_small_for_new_sentences_copies_rather_than_borrows(tmp_path):
+    others = "".join(f"Other,{line}\n" for line in random_corpus(1, 300)[:-1])
+    (tmp_path / "chat.csv").write_text(f"sender,message\nMe,see you at noon\n{others}")
+    mine = lm.train(corpora.load(tmp_path / "chat.csv"), label="Me")
+    assert all({"you", "at"} & set(words(text)) for text in texts(mine, 20))
+
+
+def test_a_small_label_is_a_distribution_that_knows_its_speaker_better(romeo):
+    juliet = romeo.refit(label="Juliet")
+    line = ["O Romeo, Romeo, wherefore art thou Romeo?"]
+    assert juliet.perplexity(line) < romeo.perplexity(line)
+    assert_sums_to_one(romeo.refit(label="Juliet", order=2))
+
+
 def test_a_large_label_stands_alone(reviews):
     positive = reviews.refit(label="positive")
     assert positive.stats().sentences == 750
@@ -208,7 +224,7 @@ def test_unmatched_marks_are_dropped(text, mended):
         {"top_p": 2},
         {"min_words": 5, "max_words": 4},
         {"about": "red", "prefix": "red"},
-        {"about": "..."},
+        {"about": " "},
         {"seed": -1},
         {"beam": 0},
     ],

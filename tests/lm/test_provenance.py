@@ -73,3 +73,8 @@ def test_chat_never_echoes_and_always_answers(foxes):
     chat = foxes.chat(seed=1)
     assert {chat.reply("Red hen runs!").text for _ in range(3)} == {"Red fox runs"}
     assert all(chat.reply(message).text.startswith("Red") for message in ("zebra", "", "\x1b[2J"))
+
+
+def test_chat_knows_a_word_in_another_case():
+    chat = lm.train(["red fox runs", "red hen runs"], tokenizer="whitespace").chat(seed=1)
+    assert chat.reply("HEN").text == "red hen runs"

@@ -134,6 +134,9 @@ def test_remembered_corpora():
         ("train romeo -o nowhere/m.quoth", 1, "no folder"),
         ("train foxes.txt -o foxes.txt", 1, "one of the inputs"),
         ("train foxes.txt -o mail.txt", 1, "not a model"),
+        ("train foxes.txt -o -", 1, ".arpa.gz"),
+        ("train foxes.txt -o m.arpa.bz2", 1, ".arpa.gz"),
+        ("train foxes.txt -o m.arpa --prune 0 1", 2, "commas"),
         ("generate", 2, "SOURCE"),
         ("genrate romeo", 2, "generate"),
         ("corpora lsit", 2, "list"),
@@ -211,3 +214,37 @@ def test_version_and_shell_completion():
         "COMP_CWORD": "2",
     }
     assert process("", env=asking).out == "plain,shakespeare\n"
+
+
+@pytest.mark.parametrize(
+    ("question", "answer"),
+    [("'</s>' --given Sam", "0.5"), ("I --given '<s>'", "0.666667"), ("'<unk>'", "0")],
+)
+def test_the_textbooks_first_exercise(question, answer):
+    Path("sam.txt").write_text("I am Sam\nSam I am\nI do not like green eggs and ham\n")
+    assert quoth(f"prob sam.txt {question} --order 2 --smoothing mle").out == answer + "\n"
+
+
+def test_lower_orders_are_listed_as_prob_gives_them():
+    rows = quoth("ngrams foxes.txt -n 2 --smoothing add-k --sentence 'red fox' --json").records
+    assert 10 ** rows[1]["log10"] == pytest.approx(2 / 8)
+
+
+def test_compare_on_a_test_file():
+    (row,) = quoth("compare foxes.txt probe.txt --orders 3 --smoothing add-k --json").records
+    alone = quoth("eval foxes.txt probe.txt --smoothing add-k --json").records[0]
+    assert row["perplexity"] == alone["perplexity"]
+
+
+def test_a_scored_line_keeps_its_tabs():
+    Path("table.txt").write_text("7\tred fox\n")
+    assert quoth("score foxes.txt table.txt").out.endswith("\t7\tred fox\n")
+
+
+@pytest.mark.parametrize("keep", ["", "--keep-text"])
+def test_a_saved_label_holds_nothing_of_the_others(keep):
+    others = "".join(f"Other,my Secret number {number} Secret\n" for number in range(50))
+    Path("chat.csv").write_text(f"sender,message\nMe,hello there\n{others}")
+    assert quoth(f"train chat.csv --label Me -o me.quoth {keep}").code == 0
+    saved = Path("me.quoth").read_bytes().lower()
+    assert (b"hello" in saved, b"secret" in saved, b"other" in saved) == (True, False, False)

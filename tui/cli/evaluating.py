@@ -15,7 +15,7 @@ from tui.cli.parameters import (
     open_model,
     takes_source,
 )
-from tui.workbench.figures import number, percent
+from tui.workbench.figures import counted, number, percent
 from tui.workbench.recipe import Recipe
 
 if TYPE_CHECKING:
@@ -24,11 +24,12 @@ if TYPE_CHECKING:
     from lm.measures.evaluation import Evaluation
 
 _MAIN_FIGURES = ("perplexity", "perplexity_known", "oov_rate", "tokens", "zero_sentences")
+_file_argument = click.argument("file", required=False, type=click.Path(readable=False))
 
 
 @command("eval", "quoth eval romeo", "quoth eval romeo --order 2 --training")
 @takes_source()
-@click.argument("file", required=False, type=click.Path(readable=False))
+@_file_argument
 @click.option("--training", is_flag=True, help="Evaluate on the training text itself.")
 @click.option("--keystrokes", is_flag=True, help="Report the keys that completion saves.")
 @click.option("--learn", is_flag=True, help="With --keystrokes: favour words already typed.")
@@ -51,9 +52,7 @@ def evaluate(
         raise click.UsageError("--training takes neither a FILE nor --keystrokes")
     if learn and not keystrokes:
         raise click.UsageError("--learn is for --keystrokes")
-    check_one_standard_input(recipe, file)
-    model = open_model(recipe)
-    text = recipe.following(model.tokenizer).corpus(file, output.progress) if file else None
+    model, text = _open_with_text(recipe, file)
     measured_on = file or ("training text" if training else "held-out text")
     if keystrokes:
         _print_keystrokes(model, text, learn, as_json)
@@ -64,6 +63,12 @@ def evaluate(
         _print_evaluation(found, measured_on, base, as_json)
     for note in text.notes if text else ():
         output.note(note)
+
+
+def _open_with_text(recipe: Recipe, file: str | None) -> "tuple[Model, Corpus | None]":
+    check_one_standard_input(recipe, file)
+    model = open_model(recipe)
+    return model, recipe.following(model.tokenizer).corpus(file, output.progress) if file else None
 
 
 def _print_keystrokes(model: "Model", text: "Corpus | None", learn: bool, as_json: bool) -> None:
@@ -90,8 +95,9 @@ def _print_evaluation(found: "Evaluation", measured_on: str, base: str, as_json:
         output.records([_main_figures(found) | others])
         return
     matched = (f"{order}-gram {percent(share)}" for order, share in enumerate(found.matched, 1))
+    size = f"{counted(found.sentences, 'sentence')}, {counted(found.tokens, 'token')}"
     rows = [
-        ["measured on", f"{measured_on}: {found.sentences:,} sentences, {found.tokens:,} tokens"],
+        ["measured on", f"{measured_on}: {size}"],
         ["perplexity", _perplexity(found)],
         ["  without unknown words", number(found.perplexity_known, 3)],
         ["unknown words", percent(found.oov_rate, 2)],
@@ -113,13 +119,13 @@ def _perplexity(found: "Evaluation") -> str:
     if found.perplexity is None:
         return "none: not a probability"
     if found.zero_sentences:
-        count = found.zero_sentences
-        return f"infinite ({count:,} sentence{'s' * (count > 1)} at 0)"
+        return f"infinite ({counted(found.zero_sentences, 'sentence')} at 0)"
     return number(found.perplexity, 3)
 
 
 @command("compare", "quoth compare romeo --orders 1,2,3 --smoothings mle,add-k,kneser-ney")
 @takes_source()
+@_file_argument
 @click.option(
     "--orders",
     type=CommaSeparated(click.INT),
@@ -135,15 +141,18 @@ def _perplexity(found: "Evaluation") -> str:
 @json_flag
 def compare(
     recipe: Recipe,
+    file: str | None,
     orders: tuple[int, ...] | None,
     smoothings: tuple[str, ...] | None,
     as_json: bool,
 ) -> None:
-    """Compare orders and smoothings, on training and on held-out text."""
+    """Compare orders and smoothings, on training text and on FILE or held-out text."""
     asked = recipe.options
-    found = open_model(recipe).compare(
+    model, text = _open_with_text(recipe, file)
+    found = model.compare(
         orders or range(1, asked.get("order", 4) + 1),
         smoothings or ([asked["smoothing"]] if "smoothing" in asked else SMOOTHINGS),
+        text,
         progress=output.progress,
     )
     if as_json:

@@ -9,7 +9,7 @@ from tui.cli import output
 from tui.cli.command import command
 from tui.cli.parameters import base_option, json_flag, open_model, takes_source
 from tui.cli.scoring import Logarithms
-from tui.workbench.figures import ABSENT, number
+from tui.workbench.figures import ABSENT, counted, number
 from tui.workbench.recipe import Recipe
 
 _LABELS_SHOWN = 8
@@ -94,8 +94,8 @@ def find(recipe: Recipe, text: str, top: int, as_json: bool) -> None:
         output.records(asdict(place) | {"count": found.count} for place in found.occurrences)
     else:
         output.text(f"{o.before}[{o.match}]{o.after}  ({o.place})" for o in found.occurrences)
-    shown = f", of which {top} are shown" * (found.count > top)
-    output.note(f"{found.count:,} occurrence{'s' * (found.count != 1)}{shown}")
+    shown = f"; --top shows more than {top}" * (found.count > top)
+    output.note(counted(found.count, "occurrence") + shown)
 
 
 COMMANDS = [stats, ngrams, find]

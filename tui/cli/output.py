@@ -72,8 +72,8 @@ def text(texts: Iterable[str]) -> None:
 
 
 def columns(rows: Iterable[Sequence[str]]) -> None:
-    """Tab-separated, for other programs to read."""
-    lines("\t".join(map(plain, row)) for row in rows)
+    """Tab-separated, for other programs to read. A last column keeps its own tabs."""
+    lines("\t".join(map(plain, "\t".join(row).split("\t"))) for row in rows)
 
 
 def table(rows: Iterable[Sequence[str]], align: str = "") -> None:

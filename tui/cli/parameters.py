@@ -113,6 +113,8 @@ def takes_source(*, required: bool = True, many: bool = False) -> Decorator:
         @functools.wraps(command)
         def with_recipe(source: Any, others: tuple[str, ...], **rest: Any) -> Any:
             sources = (*(source if many else [source] if source is not None else []), *others)
+            if rest["prune"] and sources[-1:] and sources[-1].isdigit():
+                raise click.UsageError("--prune takes commas, not spaces: --prune 0,0,1")
             names = [*OptionValues.__annotations__, *_RECIPE_FIELDS]
             given = {name: value for name in names if (value := rest.pop(name)) is not None}
             fields = {name: given.pop(name) for name in _RECIPE_FIELDS if name in given}

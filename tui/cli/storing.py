@@ -9,6 +9,7 @@ from typing import Any
 import click
 
 import corpora
+from lm.files.kinds import named_as_arpa
 from tui.cli import output
 from tui.cli.command import Group, command
 from tui.cli.parameters import (
@@ -45,20 +46,25 @@ def train(
 ) -> None:
     """Train one model on the SOURCEs, and save it.
 
-    A saved model among them adds its counts, as if its text had been given.
+    A saved model among them adds its counts, as if its text had been given. With --label, the
+    file holds nothing of the other sentences.
     """
     from tui.workbench.cluster import connected
 
     recipe.check_output(target)
     with connected(scheduler) if scheduler else nullcontext() as executor:
         model = open_model(recipe, use_cache=False, executor=executor)
+    model = model.only_label(progress=output.progress)
     if keep_text:
         model.build_index()
     model.save(target, keep_text=keep_text, progress=output.progress)
     found, size = model.stats(), target.stat().st_size
     if as_json:
         output.records([asdict(found) | {"file": str(target), "bytes": size}])
-    output.note(f"wrote {target}: {number(sum(found.ngrams))} n-grams, {megabytes(size)}")
+    kind = "an ARPA file" if named_as_arpa(target) else "a Quoth model"
+    output.note(f"wrote {target}, {kind}: {number(sum(found.ngrams))} n-grams, {megabytes(size)}")
+    if named_as_arpa(target) and model.tokenizer != "whitespace":
+        output.note("its tokens are in lower case: `quoth tokenize` gives other text the same form")
 
 
 @command("list", "quoth corpora list")

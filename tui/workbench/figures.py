@@ -26,6 +26,10 @@ def percent(share: float | None, decimals: int = 1) -> str:
     return ABSENT if share is None else f"{share:.{decimals}%}"
 
 
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
 def megabytes(size: int) -> str:
     return f"{size / 1e6:,.1f} MB"
 

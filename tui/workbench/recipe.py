@@ -91,6 +91,6 @@ def saved_model_path(source: str) -> Path | None:
     """The file, if the source is a .quoth or ARPA file."""
     try:
         path = Path(source).expanduser()
-        return path if is_model_file(path) else None
+        return path if source != "-" and is_model_file(path) else None
     except (OSError, RuntimeError, ValueError):  # not even a path; `corpora` will say so
         return None
