@@ -14,7 +14,7 @@ from lm.options import MAX_WORDS, check_range
 from lm.ragged import Ragged
 from lm.text.codec import Codec
 from lm.text.tokenizers import JOINER
-from lm.text.vocabulary import END, START
+from lm.text.vocabulary import END, START, UNKNOWN
 from lm.writing import finishing
 from lm.writing.chain import Pace
 from lm.writing.drafts import FRESH, Drafts, Opening
@@ -22,8 +22,10 @@ from lm.writing.provenance import COPIED_SHARE, Provenance
 
 USUAL_MOST_WORDS = 20  # an n-gram model loses its thread in longer sentences
 _LEAST_SHARE_IN_VOICE = 0.5
+_PAUSES = (",", ";", ":", "—", "--")
 
 # What each flaw adds to a draft's penalty. A copy adds its copied share, from 0.7 to 1.
+_CHOPPY = 0.05  # more commas than usual: after each one, the model has forgotten the sentence
 _RAMBLES = 0.1
 _NEEDED_MENDING = 0.2
 REPEATS = 0.5
@@ -92,6 +94,8 @@ class Editor:
         if not check_copies:  # then the sample is the model's own, long sentences and all
             return penalties, None
         penalties += _RAMBLES * (drawn > length.comfortable) * (2 - 1 / np.maximum(drawn, 1))
+        pauses = tokens.sums(self._is_pause.take(tokens.values))
+        penalties += _CHOPPY * (pauses > np.maximum(self._pauses_a_word * words, 1))
         provenance = self._provenance()
         if provenance is None:
             return penalties, None
@@ -153,14 +157,27 @@ class Editor:
         return marks if self._codec.tokenizer.verbatim else marks & ~self._codec.is_word
 
     @cached_property
+    def _is_pause(self) -> Mask:
+        is_pause = np.zeros(len(self._codec.vocabulary), np.bool_)
+        is_pause[self._codec.vocabulary.ids_of(JOINER + mark for mark in _PAUSES)] = True
+        is_pause[UNKNOWN] = False
+        return is_pause
+
+    @cached_property
+    def _pauses_a_word(self) -> float:
+        if self._trie.counts is None:
+            return 1.0
+        counts = self._trie.counts[self._trie.level(1)]
+        return int(counts[self._is_pause].sum()) / max(
+            int(counts[self._codec.begins_word].sum()), 1
+        )
+
+    @cached_property
     def _dangles(self) -> Mask:
-        codec = self._codec
-        dangles = np.zeros(len(codec.vocabulary), np.bool_)
-        if not codec.tokenizer.verbatim:
-            marks = [JOINER + mark for mark in (",", ";", ":", "—", "--")]
-            dangles[codec.vocabulary.ids_of(marks)] = True
-            dangles |= codec.is_word & self._ends_sentences_with_marks()
-        return dangles
+        """Tokens that need a full stop in their place, or after them, if a sentence ends there."""
+        if self._codec.tokenizer.verbatim or not self._ends_sentences_with_marks():
+            return self._is_pause
+        return self._is_pause | self._codec.is_word
 
     def _ends_sentences_with_marks(self) -> bool:
         trie = self._trie

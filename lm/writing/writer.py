@@ -118,7 +118,7 @@ class Writer:
             if drawn >= allowance and (len(flawed) >= missing or not (good or flawed)):
                 break
             progress("Writing", len(good), count)
-            drafts_a_good_one = (drawn + 1) / (len(good) + 1) if drawn else 1 if allow_copies else 3
+            drafts_a_good_one = (drawn + 1) / (len(good) + 1) if drawn else 1 if allow_copies else 5
             size = min(int(1.05 * missing * drafts_a_good_one) + 10, _MOST_DRAFTS_AT_ONCE)
             batch = drafter(size, pace, random)
             drawn += size

@@ -97,7 +97,9 @@ class Shelf:
 
     def memo(self, sources: Iterable[str]) -> Path:
         """Named after the sources, not their text, so that it also serves an edited corpus."""
-        return folder() / f"{self._name}.{_digest(*sources, _code_version())}.memo"
+        with suppress(CorpusError):  # then Okt does without
+            home.cache_folder()
+        return folder() / f"{self._name}.{_digest(*sources)}.memo"
 
     def get(self, options: lm.Options) -> "Model | None":
         return self._load(self._path(options))

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from lm import Model
 
 _BATCHES_IN_A_SAMPLE = 2
-_BYTES_WORTH_A_SAMPLE = 30_000_000  # or, in Korean, any text longer than the sample
+_BYTES_WORTH_A_SAMPLE = 30_000_000  # or any amount of Korean
 
 
 @dataclass(frozen=True)
@@ -137,17 +137,15 @@ class Opener:
         if self.on_sample is None:
             return
         size = sum(path.stat().st_size for corpus in corpora for path in corpus.paths)
-        opening = list(islice(_Joined(corpora).batches(), _BATCHES_IN_A_SAMPLE + 1))
-        if len(opening) <= _BATCHES_IN_A_SAMPLE:
-            return
+        opening = list(islice(_Joined(corpora).batches(), _BATCHES_IN_A_SAMPLE))
         tokenizer = recipe.tokenizer
-        if tokenizer == "auto":
+        if tokenizer == "auto" and opening:
             tokenizer = lm.choose_tokenizer(opening[0]["text"][:200].to_pylist())
         if tokenizer != "okt" and size < _BYTES_WORTH_A_SAMPLE:
             return
         with suppress(lm.LmError):  # say, a label that the sample lacks; the whole may have it
             sample = lm.train(
-                _Joined(corpora, opening[:_BATCHES_IN_A_SAMPLE]),
+                _Joined(corpora, opening),
                 tokenizer="words" if tokenizer == "okt" else tokenizer,
                 progress=self.progress,
                 **recipe.options,
