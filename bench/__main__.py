@@ -6,7 +6,7 @@ import tempfile
 from contextlib import chdir
 from pathlib import Path
 
-from bench import against_kenlm, completion, features, scale, tokenizing, writing
+from bench import against_kenlm, app, completion, features, scale, tokenizing, writing
 from bench.inputs import Unavailable
 
 SECTIONS = {
@@ -14,6 +14,7 @@ SECTIONS = {
     "Writing": [writing.english, writing.korean],
     "Completion": [completion.english, completion.korean],
     "Tokenizing": [tokenizing.english, tokenizing.korean],
+    "App": [app.rows],
     "Features": [features.against_nltk, features.from_python],
     "Commands": [features.commands],
     "Scale": [scale.large_corpora, scale.long_lines],

@@ -1,6 +1,6 @@
 """The app's speed and traffic, measured through a real pseudo-terminal at 80x24.
 
-Each function uses the QUOTH_HOME of its caller. `python -m bench.app SOURCE` prints most of them.
+Each function uses the QUOTH_HOME of its caller.
 """
 
 import re
@@ -9,11 +9,14 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from statistics import median
 from typing import NamedTuple
 
 import psutil
 
+from bench import inputs
+from bench.measure import Row, duration
 from bench.terminal import QUOTH, Terminal
 
 _EMPTY_APP = """
@@ -128,6 +131,29 @@ def _type(terminal: Terminal, text: str, counts: Callable[[], bool]) -> Typing:
     return Typing(median(sizes), max(sizes), median(seconds), max(seconds), len(sizes))
 
 
-if __name__ == "__main__":
-    name = sys.argv[1] if sys.argv[1:] else "shakespeare"
-    print(f"empty app {empty_app_start()}", warm_start(name), typing(name), idle(name), sep="\n")
+def rows() -> Iterator[Row]:
+    def start_up(name: str, source: str) -> Iterator[Row]:
+        empty, start = empty_app_start(), warm_start(source)
+        for stage, elapsed in (
+            ("a prompt that takes keys", start.echo),
+            ("completions", start.completions),
+        ):
+            peer, times = f"an empty app {duration(empty)}", f"{elapsed / empty:.1f} times as long"
+            yield Row(f"Warm start to {stage}: {name}", duration(elapsed), peer, times)
+
+    def keys(job: str, typed: Typing) -> Row:
+        return Row(
+            job, f"median {duration(typed.median_seconds)}, most {duration(typed.most_seconds)}"
+        )
+
+    yield from start_up("Shakespeare", "shakespeare")
+    typed, resting = typing("shakespeare"), idle("shakespeare")
+    yield Row(
+        "Bytes sent for a key", f"median {typed.median_bytes:,.0f}, most {typed.most_bytes:,}"
+    )
+    yield keys("Key to repaint", typed)
+    yield Row("Idle for 3 s", f"{resting.bytes} bytes, {resting.cpu_seconds:.2f} s of CPU")
+    all_reviews = Path("all-reviews.txt")
+    all_reviews.write_text("\n".join(inputs.reviews()), encoding="utf-8")
+    yield keys("Key to repaint while Okt trains", typing_during_training("romeo", str(all_reviews)))
+    yield from start_up("200,000 reviews", str(all_reviews))

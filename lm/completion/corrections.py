@@ -1,11 +1,13 @@
 """Finds the words that a mistyped one is near."""
 
+from functools import lru_cache
+
 import numpy as np
 
 from lm.arrays import Floats, Ints, largest
 from lm.completion.lexicon import Lexicon
 
-_WORDS_CONSIDERED = 30_000  # the likeliest; a rare word is seldom what a slip meant
+_WORDS_CONSIDERED = 20_000  # the likeliest; a rare word is seldom what a slip meant
 _COST_OF_A_SLIP = 0.003
 _COST_OF_BEING_UNFINISHED = 0.1
 
@@ -15,8 +17,9 @@ class Corrector:
         self._words = largest(word_probabilities, _WORDS_CONSIDERED)
         self._keys = lexicon.keys_of_many(self._words)
         self._beginnings: dict[int, list[str]] = {}
+        self.near = lru_cache(4)(self._near)  # the list and the ghost text both ask
 
-    def near(self, keys: str) -> tuple[Ints, Floats]:
+    def _near(self, keys: str) -> tuple[Ints, Floats]:
         """Words within a slip or two, whole or begun, and how likely each is to be typed so."""
         from rapidfuzz.distance import OSA
         from rapidfuzz.process import cdist

@@ -107,7 +107,8 @@ class Codec:
     def is_word(self) -> Mask:
         """Has a letter or a digit."""
         tokens = self.vocabulary.tokens
-        is_word = np.fromiter(map(str.isalnum, tokens), np.bool_, len(tokens))
+        bare = (token.strip(JOINER) for token in tokens)
+        is_word = np.fromiter(map(str.isalnum, bare), np.bool_, len(tokens))
         others = (~is_word).nonzero()[0][FIRST_WORD:]
         is_word[others] = [has_letters(tokens[token]) is not None for token in others.tolist()]
         return is_word
