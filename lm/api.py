@@ -7,8 +7,6 @@ from pathlib import Path
 from typing import Unpack, cast
 
 from lm import combining, fitting
-from lm.completion.completer import Completion
-from lm.completion.recent import RecentWords
 from lm.errors import ModelFileError, OptionError
 from lm.files.kinds import kind_by_content, named_as_arpa
 from lm.files.model_file import read_model
@@ -25,21 +23,7 @@ from lm.options import (
 from lm.progress import Progress, silent
 from lm.text.codec import Codec
 from lm.text.reading import read_text
-from lm.text.tokenizers import BY_NAME, choose_by_script, recognise, tag
-from lm.writing.editor import Sentence
-
-__all__ = [
-    "Completion",
-    "Model",
-    "RecentWords",
-    "Sentence",
-    "choose_tokenizer",
-    "combine",
-    "load",
-    "mix",
-    "tag",
-    "train",
-]
+from lm.text.tokenizers import BY_NAME, choose_by_script, recognise
 
 
 def train(
