@@ -13,10 +13,7 @@ from corpora.reading import Reading
 
 _SAMPLE_BYTES = 1 << 16
 # With every encoding to choose from, a few accented letters are often taken for another alphabet.
-_ENCODINGS = (
-    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
-    *("cp949", "cp1252", "cp1251", "cp932", "gb18030"),
-)
+_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp949", "cp1252")
 
 
 def text_chunks(reading: Reading, chunks: Iterator[bytes]) -> Iterator[bytes]:
@@ -58,7 +55,8 @@ def _detect(reading: Reading, chunk: bytes) -> str:
     )["encoding"]
     if encoding is None:
         raise NoTextError(
-            f"{reading.name} does not look like text, or mixes encodings; --encoding can name one",
+            f"{reading.name} does not look like text, or mixes encodings, or has a rare one;"
+            " --encoding can name it",
             "binary files",
         )
     if not encoding.startswith("utf"):

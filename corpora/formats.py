@@ -27,10 +27,13 @@ _UNSUPPORTED = (
     ".odt",
     ".pdf",
     ".rtf",
+    ".srt",
     ".svg",
+    ".vtt",
     ".xls",
     ".xml",
 )
+_UNSUPPORTED_START = re.compile(rb"%PDF-|\{\\rtf|\s*<(?i:!doctype html|html[ >]|\?xml )")
 _JSON_START = re.compile(
     rb'\s*(?:\[\s*){0,3}\{\s*"[^"\n]*"\s*:|\s*\[\s*"[^"\n]*"\s*(?:,\s*"|\]\s*\Z)'
 )
@@ -42,7 +45,7 @@ def read_file(reading: Reading, suffix: str) -> Batches:
     start = next(chunks, b"")
     chunks = chain([start], chunks)
     is_parquet = start.startswith((b"PAR1\x15", b"PAR1\x19")) or suffix == ".parquet"
-    if suffix in _UNSUPPORTED or start.startswith((b"%PDF-", b"{\\rtf")):
+    if suffix in _UNSUPPORTED or _UNSUPPORTED_START.match(start):
         raise NoTextError(
             f"{reading.name} is in a format that Quoth does not read; save it as plain text",
             "files in other formats",

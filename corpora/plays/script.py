@@ -52,6 +52,8 @@ class _ScriptReader:
         self._speech: Speech | None = None
         self._skip_until = 0  # the first paragraph after a cast list
 
+        if tagging.staged:
+            text = stage.with_whole_directions(text)
         self._originals = [part.strip("\n") for part in text.split("\n\n") if part.strip("\n")]
         paragraphs = self._originals
         if tagging.staged:
@@ -152,8 +154,9 @@ class _ScriptReader:
         if at and self._speech and not self._speech.lines and not (style.capitals and known):
             return None  # It is the first thing said after a tag.
         if not known:  # Someone who speaks only once needs a tag just like the others.
-            if not at and style.capitals and style.mark:
-                fits = style._replace(own_line=usual.own_line) == usual
+            if not at and style.capitals and (style.mark or "\t" in lines[at][: tag.end]):
+                mark = style.mark or usual.mark  # A tab stands where a direction took its place.
+                fits = style._replace(own_line=usual.own_line, mark=mark) == usual
             set_apart = not at or style.capitals or self._tagging.indent is not None
             set_apart = set_apart or (style.mark == ":" and lines[at - 1][-1] in ".!?")
             return tag if fits and set_apart and not says_nothing and len(tag.speaker) > 1 else None
@@ -190,11 +193,17 @@ class _ScriptReader:
                 self.title = title_case(line.strip(" \t*_."))
             self._drop_unspoken([line])
             return
-        if self._tagging.staged and line and (trailing := stage.TRAILING_DIRECTION.search(line)):
+        if self._tagging.staged and line and (trailing := self._trailing_direction(line)):
             self.report.drop(_DIRECTIONS, trailing[0])
             line = line[: trailing.start()]
         if line := line.strip():
             self._speech.lines.append(line)
+
+    def _trailing_direction(self, line: str) -> re.Match[str] | None:
+        found = stage.TRAILING_DIRECTION.search(line)
+        if not found and self._tagging.indent and not self._tagging.style.own_line:
+            return stage.FAR_RIGHT.search(line)
+        return found
 
     def _drop_unspoken(self, lines: list[str]) -> None:
         for line in lines:

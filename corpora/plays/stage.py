@@ -17,7 +17,7 @@ HEADING = re.compile(
     r"|(?:SCENE|SETTING|AT RISE|TIME|PLACE)(?::|\.[ —-]| *$)"
     r"|(?:THE )?(?:PROLOGUE|EPILOGUE|INDUCTION|INTERMISSION|SONG|DUMB SHOW|END|CURTAIN|FINIS)"
     r"[.*_ ]*$|END OF (?:THE )?(?:ACT|SCENE|PLAY)|(?:FADE|CUT) (?:IN|OUT|TO)\b"
-    r"|BLACKOUT\W*$))"
+    r"|(?:BLACKOUT|ACT DROP|TABLEAU)\W*$))"
 )
 # What follows one of these is spoken, even where no speaker is named.
 SPOKEN_PART = re.compile(r"\W*(?:the )?(prologue|epilogue|chorus)\W*$", re.IGNORECASE)
@@ -38,7 +38,10 @@ BARE_DIRECTION = re.compile(
 )
 TRAILING_DIRECTION = re.compile(
     r"(?<=[.!?])[ \t]++(?:Exeunt\b.{0,80}|Exit(?: [A-Z].{0,40}|\.)?|\[[^\]]{0,80})$"
+    r"|^[ \t]*+\[[^\]]{0,80}$"
 )
+# Editions that indent their tags push other directions to the right margin.
+FAR_RIGHT = re.compile(r"(?:^ {24}|(?<=[.!?]) {6}) *+[A-Z].{0,60}\.$")
 ENTRANCE = re.compile(rf"[ \t\[(_*]*+{_ENTRANCE}")
 _STAGED = re.compile(
     rf"\n[ \t#*_]*+(?:{_DIVISION}|[\[(]_?{_ENTRANCE}|Exeunt\b"
@@ -47,14 +50,24 @@ _STAGED = re.compile(
     re.MULTILINE,
 )
 # A chat's notices look like this too, so it is weaker evidence of a stage.
-ENCLOSED_LINE = re.compile(r"\n[ \t_*]*+[\[(]_?[A-Z][a-zA-Z]* [^\n\])]*+[\])][_*]?[ \t]*+(?=\n)")
+ENCLOSED_LINE = re.compile(
+    r"\n[ \t_*]*+[\[(]_?[A-Z][a-zA-Z]* [^\[\]()]{0,900}+[\])][_*]?[ \t]*+(?=\n)"
+)
 
 _SQUARE = r"[_*]{0,2}\[[^\[\]]{0,3000}+\][_*]?"
 _ROUND = r"[_*]?\([^()]{0,3000}+\)[_*]?"
 _ITALIC_ROUND = r"\(_[^()]{0,3000}+\)|[_*]\([^()]{0,3000}+\)[_*]"
 _ITALIC_LINES = r"(?<![^\n])(?:_[^_]{1,3000}+_|\*[^*]{1,3000}+\*)(?![^\n])"
 _ITALIC_ENTRANCE = re.compile(rf"\n[_*]{_ENTRANCE}")
+_LONG_DIRECTION = re.compile(
+    r"[\[(](?<=\n\n.)(?=[A-Z_])[^\[\]()]{0,3000}+[\])](?=[_.]*$)", re.MULTILINE
+)
 _ROUND_OPENING = re.compile(r"\((?:(?<=[\n:.]\()|(?<=[:.A-Z \t][ \t]\()|[^()]{0,80}\)[:.] [A-Z])")
+
+
+def with_whole_directions(text: str) -> str:
+    """The text with no blank line inside a direction, which may run over several paragraphs."""
+    return _LONG_DIRECTION.sub(lambda found: re.sub(r"\n+", "\n", found[0]), text)
 
 
 def is_staged(text: str) -> bool:

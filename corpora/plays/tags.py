@@ -10,19 +10,21 @@ from typing import NamedTuple
 
 from corpora.plays.stage import ENCLOSED_LINE, HEADING, is_staged
 
-_WORD = r"[^\W_][\w'’-]{0,24}+"
+_WORD = r"[^\W_](?:[^\W_]|['’-]){0,24}+"
 _HONORIFIC = r"(?i:mrs?|ms|dr|st|mme|[123])\. "
 _GAP = r"(?: | & |, (?=[A-Z]{2})|(?<=[a-z])  )"
 _NAME = rf"(?:{_HONORIFIC})?{_WORD}(?:{_GAP}(?:{_HONORIFIC})?{_WORD}){{0,4}}?"
 _MANNER = r"(?:,? ?[_*]?(?:\([^()\n]{0,200}\)|\[[^\[\]\n]{0,200}\])[_*]?)?"
+_SPEECH_AFTER_CAPITALS = r"(?<=[A-Z]{2}) (?:[A-Z][a-z'’]|[AIO][ ,!])"
 _TAG = re.compile(
     r"(?P<indent>[ \t]{0,60}+)(?P<emphasis>\*\*|[_*]|)"
     rf"(?P<name>{_NAME})(?P<inner>[.:](?=[_*]))?(?P=emphasis){_MANNER}"
-    r"(?P<mark> ?[:：]|\.(?!\.)(?:--|—)?|(?=\t|(?<![a-z])  |\s*$)|(?(inner)|(?!)))[ \t]*+"
+    r"(?P<mark> ?[:：](?!\d\d)|\.(?!\.)(?:--|—)?|(?<![a-z]) ?(?:--|[–—]|-\s)"
+    rf"|(?=\t|(?<![a-z])  |\s*$|{_SPEECH_AFTER_CAPITALS})|(?(inner)|(?!)))[ \t]*+"
 )
 _PARTICLES = frozenset(["of", "the", "and", "de", "la", "le", "von", "van", "to", "&"])
 _CAPITALS_WITH_MANNER = re.compile(r"\n[A-Z][A-Z .]{1,30}+:? ?\([A-Za-z]{3}")
-_BLANK_LINE = re.compile(r"\n[ \t]*+(?=\n)")
+_BLANK_OR_CAPITALS = re.compile(r"\n[ \t]*+(?=\n|[A-Z]{3})")
 _NUMERAL = re.compile(r"[IVX]+")
 
 
@@ -100,7 +102,7 @@ def tag_style(sample: list[str]) -> Tagging | None:
     text = "\n".join(["", *sample, ""])
     staged = is_staged(text)
     enclosed = bool(ENCLOSED_LINE.search(text) or _CAPITALS_WITH_MANNER.search(text))
-    if not staged and not enclosed and len(_BLANK_LINE.findall(text)) < 3:
+    if not staged and not enclosed and len(_BLANK_OR_CAPITALS.findall(text)) < 3:
         return None
     lines = [unicodedata.normalize("NFC", line.rstrip()) for line in sample]
     by_style: defaultdict[Style, dict[int, Tag]] = defaultdict(dict)
@@ -114,20 +116,22 @@ def tag_style(sample: list[str]) -> Tagging | None:
     style = next(iter(turns.values())).style
     opening = sum(number == 0 or not lines[number - 1] for number in turns)
     after_blank = opening >= 0.9 * len(turns)
-    staged = staged or (enclosed and (style.capitals or style.own_line))
     spoken = sum(number + 1 < len(lines) and bool(lines[number + 1]) for number in turns)
-    body = lines[min(turns) :]
-    if staged:
-        if len(turns) * 25 < sum(map(bool, body)):
-            return None
-    else:
-        # A chat log or a glossary has names too, but never on lines of their own.
-        paragraphs = sum(bool(line) and not above for above, line in pairwise(["", *lines]))
-        if not (style.own_line and after_blank and spoken >= max(4, 0.6 * paragraphs)):
-            return None
-    return Tagging(
-        style, after_blank, spoken < len(turns) / 2, _telling_indent(turns, lines), staged
-    )
+    if staged or (enclosed and (style.capitals or style.own_line)):
+        enough = len(turns) * 25 >= sum(map(bool, lines[min(turns) :]))
+    else:  # Names alone prove less, so most paragraphs must open with one.
+        paragraphs = sum(
+            line[:1] not in ("", "[", "(") and not (above and after_blank)
+            for above, line in pairwise(["", *lines])
+        )
+        # `Great. Loved it` is no speech, nor is `NASA Sends a Probe`.
+        telling = enclosed or style.mark == ":" or (style.capitals and bool(style.mark))
+        speeches = spoken * after_blank if style.own_line else len(turns) * telling
+        enough = speeches >= max(4, 0.6 * paragraphs)
+    if not enough:
+        return None
+    indent = _telling_indent(turns, lines)
+    return Tagging(style, after_blank, spoken < len(turns) / 2, indent, staged or enclosed)
 
 
 def _turns(tags: dict[int, Tag], lines: list[str]) -> dict[int, Tag]:
@@ -148,4 +152,7 @@ def _telling_indent(turns: dict[int, Tag], lines: list[str]) -> int | None:
     below = [lines[n + 1] for n in turns if n + 1 < len(lines) and n + 1 not in turns]
     others = Counter(len(line) - len(line.lstrip()) for line in below if line)
     apart = others and others[indent] < 0.1 * others.total()
-    return indent if apart and count >= 0.95 * len(turns) else None
+    # A setting such as `Rome. A street.` has a tag's shape, but never stands where tags do.
+    cast = {tag.speaker for tag in turns.values() if tag.indent == indent}
+    astray = sum(tag.speaker in cast for tag in turns.values()) - count
+    return indent if apart and count >= 0.75 * len(turns) and astray <= 0.05 * count else None

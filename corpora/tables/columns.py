@@ -17,19 +17,25 @@ _SURE_TEXT_NAMES = frozenset(["text", "텍스트"])
 _TEXT_NAMES = _SURE_TEXT_NAMES | frozenset(
     (
         "document review message msg content body sentence comment tweet post "
-        "utterance line dialogue quote paragraph lyrics feedback 내용 본문 리뷰 메시지 "
-        "댓글 문장 대사 후기 감상평"
+        "utterance line dialogue quote paragraph lyrics feedback question answer prompt response "
+        "내용 본문 리뷰 메시지 댓글 문장 대사 후기 감상평 질문 답변"
     ).split()
 )
 _LABEL_NAMES = (
-    "label sentiment polarity 레이블 라벨 감정 sender speaker author from user "
-    "username nickname character role 보낸사람 발신자 화자 작성자 사용자 category class "
-    "name 이름"
+    "label sentiment polarity 레이블 라벨 감정 sender speaker author from realname user "
+    "username nickname character player who role 보낸사람 발신자 화자 작성자 사용자 category "
+    "class name 이름"
 ).split()
 
+_DATE_WORD = (
+    r"(?:(?:mon|tues|wednes|thurs|fri|satur|sun)day|january|february|march|april|june|july|august"
+    r"|september|october|november|december|mon|tue|wed|thu|fri|sat|sun|jan|feb|mar|apr|may|jun|jul"
+    r"|aug|sept?|oct|nov|dec|at|[ap]m|utc|gmt)\b|.요일|[년월일]|오[전후]"
+)
 _NOT_TEXT = re.compile(
     r"[-+($€£₩#]*[\d.,:/\s%TZ+-]*[)%]?(?: ?[ap]m)?|true|false|null|none|nan|n/a|#\S+[!?]"
-    r"|\w+://\S+|\S+@\S+\.\w+|(?=\D*\d)[a-z\d_.:/=+-]+",
+    r"|\w+://\S+|\S+@\S+\.\w+|(?=\D*\d)[a-z\d_.:/=+-]+"
+    rf"|(?=.*\d\d)(?:[\d\s.,:/+-]++|{_DATE_WORD})++",
     re.IGNORECASE,
 )
 _SENTIMENTS = {"1": "positive", "0": "negative"}
@@ -70,10 +76,10 @@ def is_text_name(name: str) -> bool:
 
 
 def label_rank(name: str) -> int | None:
-    words = plain(name).split()
-    if len(words) > 1 and words[-1] == "name":  # sender_name, author.name
-        words.pop()
-    forms = ("".join(words), words[-1] if words and "." in name else "")
+    # `sender_name` and `chat.author.name` rank as `sender` and `author`.
+    parts = [plain(part).replace(" ", "") for part in name.split(".")]
+    field = "".join(parts[-2:]) if parts[-1] == "name" else parts[-1]
+    forms = (parts[-1], field.removesuffix("name"))
     return min((_LABEL_NAMES.index(form) for form in forms if form in _LABEL_NAMES), default=None)
 
 
@@ -82,12 +88,20 @@ def is_text(cell: str) -> bool:
     return not _NOT_TEXT.fullmatch(cell.strip()[:200])
 
 
+def are_labels(cells: Sequence[str]) -> bool:
+    """Whether a column holds a few short names, over and over."""
+    names = set(cells)
+    return 1 < len(names) <= len(cells) / 2 and all(len(n) <= 40 and is_text(n) for n in names)
+
+
 def choose(reading: Reading, sample: Sample, *, headed: bool = True) -> Choice:
     """Without a header, the columns' names are their numbers."""
     text = _requested(reading, sample) if reading.options.column else _obvious(reading, sample)
     others = {name: cells for name, cells in sample.items() if name != text}
     ranks = {name: rank for name in others if (rank := label_rank(name)) is not None}
     label = min(ranks, key=ranks.__getitem__, default=None)
+    if not headed:
+        label = next((name for name, cells in others.items() if are_labels(cells)), None)
     # The layout of the Naver reviews: id, document and label, the last being 1 or 0.
     naver = set(map(plain, sample)) >= {"id", "document", "label"}
     if not headed and text == "2" and len(sample) == 3 and _is_binary(sample["3"]):
@@ -147,7 +161,10 @@ def _obvious(reading: Reading, sample: Sample) -> str:
         )
     heaviest = max(weights.values())
     rivals = [name for name in named if weights.get(name, 0) * 4 > heaviest]
-    rivals = rivals or [name for name in weights if label_rank(name) is None] or list(weights)
+    rivals = rivals or [name for name in weights if label_rank(name) is None]
+    if not rivals and named:  # Only the labels are filled in.
+        return named[0]
+    rivals = rivals or list(weights)
     heaviest = max(weights[name] for name in rivals)
     rivals = [name for name in rivals if weights[name] * 2.5 > heaviest]
     if len(rivals) > 1:

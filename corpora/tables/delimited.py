@@ -12,7 +12,7 @@ from corpora.batches import Batches
 from corpora.decoding import lines_of
 from corpora.errors import CorpusError
 from corpora.reading import Reading
-from corpora.tables.columns import is_text, label_rank, plain
+from corpora.tables.columns import are_labels, is_text, label_rank, plain
 from corpora.tables.rows import SAMPLE_ROWS, Row, find_start, first_rows, is_blank, read_rows
 
 _DELIMITERS = {"\t": "tab", ",": "comma", ";": "semicolon", "|": "bar"}
@@ -44,12 +44,13 @@ def find_dialect(reading: Reading, sample: list[str], declared: str | None) -> D
         width = len(rows[0]) if start.named else Counter(map(len, rows)).most_common(1)[0][0]
         regular = sum(len(row) == width for row in rows) / len(rows)
         if promised:
-            is_table = start.named or (regular >= 0.6 and not _is_prose(rows, delimiter))
+            is_table = start.named or delimiter == declared == "\t"
+            is_table = is_table or (regular >= 0.6 and not _is_prose(rows, delimiter))
         elif start.named:
             is_table = start.row < 8 and _is_plainly_a_header(rows, delimiter, regular)
         else:
             is_table = regular == 1 and start.row == 0 and not reading.options.verbatim
-            is_table = is_table and _has_numbers(rows[start.headed :])
+            is_table = is_table and _has_data_column(rows[start.headed :], delimiter)
             is_table = is_table and not _is_prose(rows, delimiter)
         if is_table and width > 1:
             dialect = Dialect(delimiter, width, _uses_quoting(lines, delimiter))
@@ -59,10 +60,12 @@ def find_dialect(reading: Reading, sample: list[str], declared: str | None) -> D
     return Dialect(_NO_DELIMITER, 1) if promised else None
 
 
-def _has_numbers(rows: list[Row]) -> bool:
-    """Whether some column is all numbers, dates or codes."""
-    columns = zip(*rows, strict=True)
-    return len(rows) > 2 and any(all(cells) and not any(map(is_text, cells)) for cells in columns)
+def _has_data_column(rows: list[Row], delimiter: str) -> bool:
+    """Whether some column is all numbers, dates or codes, or, between tabs, all labels."""
+    return len(rows) > 2 and any(
+        (all(cells) and not any(map(is_text, cells))) or (delimiter == "\t" and are_labels(cells))
+        for cells in zip(*rows, strict=True)
+    )
 
 
 def _is_prose(rows: list[Row], delimiter: str) -> bool:
@@ -84,9 +87,9 @@ def _is_plainly_a_header(rows: list[Row], delimiter: str, regular: float) -> boo
     if any(len(name.split()) > 3 or name.endswith((".", "!", "?")) for name in names):
         return False
     familiar = any(plain(name) == "id" or label_rank(name) is not None for name in names)
-    if familiar:
-        return regular >= 0.5
-    return regular >= 0.8 and len(rows) > 1 and not _is_prose(rows, delimiter)
+    if _is_prose(rows, delimiter):
+        return familiar and regular >= 0.8 and len(rows) > 2
+    return regular >= 0.5 if familiar else regular >= 0.8 and len(rows) > 1
 
 
 def _uses_quoting(lines: list[str], delimiter: str) -> bool:
@@ -113,6 +116,11 @@ def _split(reading: Reading, source: Iterable[str], dialect: Dialect) -> Iterato
         while ahead:
             taken: list[str] = []
             row = _quoted_row(_taking(ahead, lines, taken), delimiter)
+            if len(taken) == limits.CELL_LINES and row is None and not _are_rows(taken, dialect):
+                raise CorpusError(
+                    f"{reading.name}: a quoted cell runs over {limits.CELL_LINES:,} lines, which is"
+                    f" the limit, from '{taken[0][:60]}'"
+                )
             if row is None or (len(taken) > 1 and _swallows_rows(row, taken, dialect)):
                 row = _split_one_line(taken[0], delimiter)
                 ahead.extendleft(reversed(taken[1:]))
@@ -122,6 +130,12 @@ def _split(reading: Reading, source: Iterable[str], dialect: Dialect) -> Iterato
                 raise CorpusError(f"{reading.name}: quotes never close, near '{taken[0][:60]}'")
             wasted = max(wasted, 0)
             yield row
+
+
+def _are_rows(lines: list[str], dialect: Dialect) -> bool:
+    """Whether nearly all of the lines have a row's cells, so that the quote was a stray one."""
+    whole = [line.count(dialect.delimiter) >= dialect.width - 1 for line in lines if line]
+    return sum(whole) >= 0.9 * len(whole)
 
 
 def _taking(ahead: deque[str], lines: Iterator[str], taken: list[str]) -> Iterator[str]:
@@ -141,10 +155,11 @@ def _quoted_row(lines: Iterable[str], delimiter: str) -> Row | None:
 
 
 def _split_one_line(line: str, delimiter: str) -> Row:
-    """A line with a stray quote. Its other cells may still be quoted properly."""
-    cell = rf' *+"((?:[^"]++|"")*+)" *+(?=[{delimiter}]|$)|([^{delimiter}]*+)'
+    """A line with a stray quote, or one after a backslash as databases write it."""
+    escaped = rf'\\"(?![{delimiter}](?! )|$)'
+    cell = rf' *+"((?:[^"\\]++|""|{escaped}|\\)*+)" *+(?=[{delimiter}]|$)|([^{delimiter}]*+)'
     cells = re.findall(rf"[{delimiter}](?:{cell})", delimiter + line)
-    return [quoted.replace('""', '"') or bare for quoted, bare in cells]
+    return [re.sub(r'["\\]"', '"', quoted) or bare for quoted, bare in cells]
 
 
 def _swallows_rows(row: Row, lines: list[str], dialect: Dialect) -> bool:

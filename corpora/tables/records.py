@@ -4,6 +4,7 @@ import json
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from itertools import chain, islice
 from typing import Any
 
@@ -110,6 +111,9 @@ def _members(value: Any) -> Iterable[Any]:
 def as_cell(value: Any) -> str:
     if isinstance(value, str):
         return value
+    if isinstance(value, bytes):  # Older Parquet writers do not mark their strings as such.
+        with suppress(UnicodeDecodeError):
+            return value.decode()
     return "" if value is None or isinstance(value, list | dict | bytes) else str(value)
 
 

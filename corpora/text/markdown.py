@@ -11,7 +11,12 @@ from corpora.reading import Reading
 
 _FRONT_MATTER = re.compile(r"\A\s*(---|\+\+\+)\n\w+ ?[:=].*\n(?:.*\n){0,200}?\1\n")
 _BARE_ADDRESS = re.compile(r"\bhttps?://[^\s<>]*[^\s<>.,;:!?)]")
-_TASK_BOX = re.compile(r"\[[ xX]\] ")
+# What note-taking apps add to Markdown: task boxes, call-outs, footnote marks and formulas.
+_EXTENSIONS = re.compile(
+    r"\A\[(?:[ xX]|!\w+)\]\s|\A\[\^\w+\]: |\[\^\w+\]|\$\$[^$]{1,2000}\$\$"
+    r"|!\[\[[^\[\]]{1,200}\]\]|\[\[(?:[^\[\]|]{1,200}\|)?(?P<shown>[^\[\]|]{1,200})\]\]"
+)
+_GAP_BEFORE_A_STOP = re.compile(r" (?=[.,](?:\s|$))")  # where code or an address was
 
 
 class _VisibleText(HTMLParser):
@@ -47,14 +52,15 @@ def paragraphs_of(reading: Reading, text: str) -> Iterator[list[str]]:
             html = _VisibleText()
             html.feed(token.content)
             html.close()
-            yield "".join(html.pieces).split("\n")
+            yield [" ".join("".join(html.pieces).split())]
         elif token.type == "inline":
-            box = _TASK_BOX.match(token.content)
-            (inline,) = inlines.parseInline(token.content[box.end() if box else 0 :], references)
+            (inline,) = inlines.parseInline(
+                _EXTENSIONS.sub(r"\g<shown>", token.content), references
+            )
             prose = "".join(_prose(reading, child) for child in inline.children or [])
             prose, addresses = _BARE_ADDRESS.subn("", prose)
             reading.report.drop("link targets", count=addresses)
-            yield prose.split("\n")
+            yield _GAP_BEFORE_A_STOP.sub("", prose).split("\n")
 
 
 def _prose(reading: Reading, token: Token) -> str:

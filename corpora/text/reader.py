@@ -1,4 +1,4 @@
-"""Reading a text file as what it turns out to be: a play, prose, or one item a line."""
+"""Reading a text file as what it turns out to be: a play, a chat log, prose, or one item a line."""
 
 import re
 from collections.abc import Iterator
@@ -13,8 +13,16 @@ from corpora.plays.script import read_script
 from corpora.plays.tags import tag_style
 from corpora.reading import Reading
 from corpora.text import gutenberg
+from corpora.text.chat import opening_of, read_chat
 from corpora.text.items import as_sentences, cleaned, trimmed
-from corpora.text.prose import Layout, joined, layout_of, prose_batches, unwrapped
+from corpora.text.prose import (
+    Layout,
+    joined_unless_items,
+    layout_of,
+    prose_batches,
+    single_spaced,
+    unwrapped,
+)
 
 _ITALICS = re.compile(r"(?<!\w)_([^_]{1,2000})_(?!\w)")
 
@@ -38,6 +46,9 @@ def read_text(reading: Reading, blocks: Iterator[bytes], *, markdown: bool) -> B
     style = tag_style(sample)
     if from_gutenberg and not style:  # A preface may fill the start.
         style = tag_style(sample_lines(first, len(first) // 2))
+    if not markdown and (opening := opening_of(sample, staged=bool(style and style.staged))):
+        yield from read_chat(reading, chain.from_iterable(map(lines_of, blocks)), opening)
+        return
     if style and (style.staged or not markdown):
         whole = reading.whole(blocks, "a play")
         if script := read_script(whole.decode(), style, reading.report):
@@ -54,12 +65,16 @@ def read_text(reading: Reading, blocks: Iterator[bytes], *, markdown: bool) -> B
     # The sample's end is past any title page or table of contents.
     layout = layout_of(sample[-400:], reading.options.split)
     reading.report.detect("layout", layout.value)
-    if layout is Layout.ITEMS:
+    if layout is Layout.LONG_ITEMS:
+        reading.report.remark("each line was kept whole (--split sentences splits them)")
+    if layout in (Layout.ITEMS, Layout.LONG_ITEMS):
         for block in blocks:
             yield from as_sentences(reading, trimmed(batch_of(split_lines(block))))
         return
-    lines = chain.from_iterable(map(lines_of, blocks))
-    paragraphs = unwrapped(lines) if layout is Layout.WRAPPED else lines
+    lines: Iterator[str] = chain.from_iterable(map(lines_of, blocks))
+    if layout is Layout.DOUBLE_SPACED:
+        lines = single_spaced(lines)
+    paragraphs = lines if layout is Layout.PARAGRAPHS else unwrapped(lines)
     if from_gutenberg:
         paragraphs = (_ITALICS.sub(r"\1", paragraph) for paragraph in paragraphs)
     yield from prose_batches(paragraphs)
@@ -72,4 +87,4 @@ def _read_markdown(reading: Reading, text: str) -> Batches:
     if reading.options.split == "lines":
         yield trimmed(batch_of(list(chain.from_iterable(paragraphs))))
     else:
-        yield from prose_batches(map(joined, paragraphs))
+        yield from prose_batches(chain.from_iterable(map(joined_unless_items, paragraphs)))

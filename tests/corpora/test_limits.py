@@ -1,12 +1,11 @@
 import gzip
+import random
 import subprocess
 import sys
+import zipfile
 
 import openpyxl
 import pytest
-
-from corpora import limits
-from tests.corpora.helper import refusal
 
 # Prints each file's refusal, within 1 GB of data and a minute of processor time.
 CAPPED = """
@@ -21,12 +20,28 @@ for path in sys.argv[1:]:
 """
 
 
+def packed(start, megabytes):
+    """So many megabytes of lines, with enough noise to stay under the limit on packing."""
+    noise = random.Random(1).randbytes(5000).hex().encode()
+    return gzip.compress(start) + gzip.compress(noise + (b"a" * 989 + b"\n") * 1000) * megabytes
+
+
 @pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's resource limits")
 def test_input_past_a_limit_is_refused_under_a_cap(save, tmp_path):
     book = openpyxl.Workbook()
     book.active["A1"] = book.active["XFD1048576"] = "far apart"
     book.save(tmp_path / "wide.xlsx")
+    with zipfile.ZipFile(tmp_path / "big.xlsx", "w") as archive:
+        archive.writestr("xl/media/picture", random.Random(1).randbytes(2 * 10**6))
+        archive.writestr("xl/sharedStrings.xml", "")
+        archive.getinfo("xl/sharedStrings.xml").file_size = 257 * 10**6
+    play = b"ACT I\n\n" + b"ANN: Who is it?\n\nBOB: It is I.\n\n" * 3000
     cases = {
+        save(packed(b"[\n", 257), "big.json.gz"): "256 MB, the limit for one JSON",
+        save(packed(play, 257), "play.gz"): "256 MB, the limit for a play",
+        save(packed(b"# Notes\n", 33), "big.md.gz"): "32 MB, the limit for Markdown",
+        tmp_path / "big.xlsx": "256 MB, the limit for an unpacked workbook",
+        save('id,text\n1,"' + "more\n" * 10_001 + '"\n', "cell.csv"): "over 10,000 lines",
         save(gzip.compress(b"a" * 10**6) * 5000, "line.gz"): "a line of over 64 MB",
         save(gzip.compress((b"a" * 499 + b"\n") * 2000) * 5000, "bomb.gz"): "200 times its size",
         save("[" * 10**6, "deep.json"): "over 100 levels",
@@ -37,10 +52,3 @@ def test_input_past_a_limit_is_refused_under_a_cap(save, tmp_path):
     output = subprocess.check_output([sys.executable, "-c", CAPPED, *cases], text=True)
     for message, expected in zip(output.splitlines(), cases.values(), strict=True):
         assert expected in message
-
-
-@pytest.mark.parametrize("name", ["a.json", "a.md"])
-def test_formats_read_whole_have_a_size_limit(save, monkeypatch, name):
-    monkeypatch.setattr(limits, "WHOLE_FILE_BYTES", 100)
-    monkeypatch.setattr(limits, "MARKDOWN_BYTES", 100)
-    assert "split it" in refusal(save('["a",\n' + '"a",\n' * 50 + '"a"]', name))

@@ -60,6 +60,14 @@ LAYOUTS = {
     "screenplay": play(
         " " * 20 + "{}\n{}" + " " * 8, " " * 14 + "({})\n", "Rain falls. {}", "\n" + " " * 8
     ),
+    "italic name, stop outside": play("_{}_{}. ", " (_{}_)", "(_{}_)", name=str),
+    "dash": play("{} - {}", "[{}] ", "[{}]"),
+    "one space": play("{} {}", "[{}] ", "[{}]"),
+    "no mark after the manner": play("{}{}. ", " [{}]", "[{}]").replace("]. ", "] "),
+    "direction of two paragraphs": play("{}: {}", "[{}] ", "[A pause.\n\nIt rains. {}]"),
+    "no headings, title case": play("{}.  {}", "[{}]  ", "[{}]", name=str, front="The Key\n\n")
+    .replace("Enter", "Here come")
+    .replace("Exit", "Off goes"),
     "bold": play("**{}**  \n{}", "_\\[{}]_  \n", "*{}*"),
     "bold, colon": play("**{}:** {}", "*({})* ", "*{}*", name=str),
     "no headings": play("{}: {}", "({}) ", "({})", front="The Key\n\n"),
@@ -85,12 +93,15 @@ def test_what_was_dropped_is_reported(save):
 def test_abbreviated_names_and_directions_at_the_end_of_a_line(save):
     text = """\
 ACT I. Scene I.
+Rome. A gate.
   Kin. Who knocks (I wonder) so late?
   Que. A friend,
     My lord.                                    Exit.
                     Enter a Servant.
   Kin. Speak.
+                                  He kneels.
   Que. He cannot.                          [Exeunt omnes.
+[They all go.
 """
     assert [row[:2] for row in rows(save(text))] == [
         ("Who knocks (I wonder) so late?", "Kin"),
@@ -103,6 +114,13 @@ ACT I. Scene I.
 def test_markdown_with_bold_names_is_no_play_without_a_stage(read):
     text = "**Ann**\nSee [this](http://example.org).\n\n**Bob**\nYes.\n\n" * 2
     assert read(text, "call.md") == ["Ann See this.", "Bob Yes."] * 2
+
+
+@pytest.mark.parametrize("between", ["\n", "\n\n"])
+def test_dialogue_with_no_acts_or_directions(save, between):
+    said = [("Who is it?", "Ann"), ("It is I (Bob).", "Bob")] * 2
+    text = between.join(f"{name.upper()}.  {words}" for words, name in said)
+    assert [row[:2] for row in rows(save(text))] == said
 
 
 def test_korean_play(save):

@@ -32,6 +32,8 @@ def test_patterns_and_names_that_look_like_them(save, tmp_path):
 
 def test_markup_is_not_taken_for_text(save):
     assert "save it as plain text" in refusal(save("<p>Hello</p>", "page.html"))
+    assert "save it as plain text" in refusal(save("<!DOCTYPE html>\n<p>Hello</p>", "page"))
+    assert "save it as plain text" in refusal(save("1\n00:00:01,000 --> 00:00:02,000", "a.srt"))
 
 
 def test_unknown_source_suggests_near_names(save, tmp_path):

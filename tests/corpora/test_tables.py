@@ -78,6 +78,31 @@ def test_no_header(save, name):
     assert rows(save(table(BODY), name)) == [(text,) for text, _ in EXPECTED]
 
 
+@pytest.mark.parametrize(
+    ("name", "row"),
+    [("a.csv", '"Mar 1, 2024 10:0{} AM",{},{}'), ("a.tsv", "{}\t{}\t{}"), ("a", "{1}\t{2}")],
+)
+def test_labels_and_dates_are_known_without_a_header(save, name, row):
+    said = [("see you", "Ann"), ("me too", "Bob"), ("at ten", "Ann"), ("all right", "Bob")]
+    lines = (row.format(n, who, text) for n, (text, who) in enumerate(said))
+    assert rows(save("\n".join(lines), name)) == said
+
+
+def test_senders_do_not_stand_in_for_an_empty_text_column(read):
+    assert read("sender,message\nAnn Lee,\nBob Ray,\n", "a.csv") == []
+
+
+def test_quotes_escaped_with_a_backslash(read):
+    content = 'id,text,label\n1,"She said \\"no\\", and left",a\n2,"a \\"b\\"",b\n3,"C:\\",a\n'
+    assert read(content, "a.csv") == ['She said "no", and left', 'a "b"', "C:\\"]
+
+
+def test_a_stray_quote_far_from_any_other_is_text(read):
+    assert (
+        read('id,text\n1,"odd\n' + "2,plain\n" * 11_000, "a.csv") == ['"odd'] + ["plain"] * 11_000
+    )
+
+
 def test_excel_separator_line_and_compression(save):
     content = "sep=;\n" + table([HEADER, *BODY], delimiter=";")
     assert rows(save(gzip.compress(content.encode("utf-16")), "a.CSV.gz")) == EXPECTED
@@ -187,6 +212,9 @@ JSON_SHAPES = {
     "nested label": [
         {"author": {"name": who}, "text": text, "tags": ["a"]} for text, who in EXPECTED
     ],
+    "real name beside an id": [
+        {"user": "U01", "text": text, "user_profile": {"real_name": who}} for text, who in EXPECTED
+    ],
     "label above": [{"sender": who, "messages": [{"text": text}]} for text, who in EXPECTED],
     "pieces": [
         {"from": who, "text": [text[:3], {"type": "bold", "text": text[3:]}]}
@@ -218,6 +246,11 @@ def test_parquet(tmp_path):
     records = [{**record, "sent": when, "scores": [0.5]} for record in RECORDS]
     pq.write_table(pa.Table.from_pylist(records), tmp_path / "a.parquet")
     assert rows(tmp_path / "a.parquet") == EXPECTED
+
+
+def test_parquet_strings_stored_as_bytes(tmp_path):
+    pq.write_table(pa.table({"text": ["좋은 영화".encode(), b"\xff"]}), tmp_path / "a.parquet")
+    assert rows(tmp_path / "a.parquet") == [("좋은 영화",)]
 
 
 def test_damaged_files_load_or_raise_our_error(tmp_path, save):

@@ -60,11 +60,9 @@ def test_invalid_byte_after_the_sample_is_refused_with_its_line(save):
 
 
 def test_a_file_that_mixes_encodings_is_never_read_in_silence(save):
-    korean, western = (
-        "\n".join(lines * 5).encode() + b"\ncaf\xe9\n" for lines in (KOREAN, WESTERN)
-    )
-    assert "mixes encodings" in refusal(save(korean))
-    corpus = corpora.load(save(western))
+    for lines in (KOREAN, WESTERN):
+        assert "mixes encodings" in refusal(save("\n".join(lines * 5).encode() + b"\ncaf\xe9\n"))
+    corpus = corpora.load(save("The café was closed\n".encode() + b"caf\xe9\n"))
     assert list(corpus)
     assert corpus.notes[0].endswith("(--encoding chooses another)")
 
@@ -140,7 +138,11 @@ def test_no_sentence_holds_a_line_break(read):
 
 @pytest.mark.parametrize(
     "text",
-    [prose(40), prose(60), prose(72), prose(79, "\n", "    "), prose(999), prose(70, "\n \n\n")],
+    [
+        *(prose(40), prose(60), prose(72), prose(79, "\n", "    "), prose(70, "\n \n\n")),
+        *(prose(999), prose(999, " "), prose(60).replace("\n", "\n\n")),
+        prose(60).replace("\n", "\r\r\n"),
+    ],
 )
 def test_prose_is_the_same_however_it_is_wrapped(read, text):
     assert read(text) == SENTENCES
@@ -151,11 +153,12 @@ def test_long_table_of_contents_does_not_hide_the_wrapping(read):
     assert read(contents + ("\n" + prose(70)) * 80)[-5:] == SENTENCES
 
 
-def test_wrapped_korean(read):
+@pytest.mark.parametrize("width", [22, 45])
+def test_wrapped_korean(read, width):
     sentences = [
         f"{n}번째 날에도 비가 내렸고 우리는 오래된 극장에서 영화를 보았다." for n in range(9)
     ]
-    assert read(textwrap.fill(" ".join(sentences), 45)) == sentences
+    assert read(textwrap.fill(" ".join(sentences), width)) == sentences
 
 
 @pytest.mark.parametrize(
@@ -167,18 +170,55 @@ def test_wrapped_korean(read):
         [f"Fix the parser. It broke on input number {n} again" for n in range(30)],
         ["Well, text, I guess", "Yes, no, maybe", "Red, green, blue", "One, two, three"],
         ["1,000 people came", "2,500 stayed home", "3,200 never heard"],
-        ["Ann: hi (again)", "Bob: see [1]", "[Cy has joined the room.]", "Ann: Enter it."] * 4,
-        ["ANN: are you there (yet)?", "BOB: yes [typing]", "ANN: good", "BOB: ok"] * 3,
-        ["[10:01] Ann: act 2 was slow", "[10:02] Bob: Scene 3 too"] * 4,
+        ["Apple: a fruit", "Pear: another", "Plum: a stone fruit", "Fig: sweet"],
+        ["Notes", "10:30 Meeting: with Bob", "buy milk"],
+        ["2024-03-01 10:00 Walked", "2024-03-01 11:00 Ate", "2024-03-01 12:00 Todo: rest"] * 3,
+        ["Great. Loved it.", "Awful. Avoid."] * 4,
+        ["Name, quote, source", "All were lost in the fire.", "We looked, sadly, in vain."],
+        [
+            "배우들 연기가 정말 좋았어요",
+            "재밌다. 다시 보고 싶은 영화다",
+            "시간 가는 줄 모르고 봤네요",
+        ]
+        * 9,
         ['["quoted"] starts this line', "and another"],
         ["I like Project Gutenberg", "End of story"],
     ],
 )
 @pytest.mark.parametrize("between", ["\n", "\n\n"])
-def test_items_and_chat_logs_lose_nothing(save, lines, between):
+def test_items_lose_nothing(save, lines, between):
     corpus = corpora.load(save(between.join(lines)))
     assert list(corpus) == lines
     assert corpus.notes == []
+
+
+def test_one_short_line_of_prose_is_split(read):
+    assert read("Hello there. This is my text.") == ["Hello there.", "This is my text."]
+
+
+def test_lines_that_may_be_paragraphs_stay_whole_and_say_so(save):
+    corpus = corpora.load(save(prose(999, "\n")))
+    assert list(corpus) == prose(999, "\n").splitlines()
+    assert "--split sentences" in corpus.notes[0]
+
+
+def test_chapters_in_a_table_of_contents_stay_apart(read):
+    chapters = ["Chapter 1: The Shop", "Chapter 2: The Girl"]
+    assert read("\n".join(chapters) + ("\n\n" + prose(70)) * 2) == chapters + SENTENCES * 2
+
+
+@pytest.mark.parametrize("line", ["½ cup sugar", "Ça va", "naïve résumé", "Vi ses på lördag"])
+def test_one_western_line_is_not_taken_for_another_alphabet(read, line):
+    assert read(f"{line}\r\n".encode("cp1252")) == [line]
+
+
+def test_markdown_of_note_taking_apps(read):
+    text = "See [[Plans|the plan]] and `ls`.[^1]\n\n[^1]: A note.\n\n$$\nx^2\n$$\n\n"
+    text += "> [!NOTE]\n> Mind it.\n\nGreat film\nToo slow\n\n- A wrapped\n  list item\n"
+    assert read(text, "a.md") == [
+        *("See the plan and.", "A note.", "Mind it.", "Great film", "Too slow"),
+        "A wrapped list item",
+    ]
 
 
 def test_split_option(read):
