@@ -19,7 +19,7 @@ _SPEECH_AFTER_CAPITALS = r"(?<=[A-Z]{2}) (?:[A-Z][a-z'’]|[AIO][ ,!])"
 _TAG = re.compile(
     r"(?P<indent>[ \t]{0,60}+)(?P<emphasis>\*\*|[_*]|)"
     rf"(?P<name>{_NAME})(?P<inner>[.:](?=[_*]))?(?P=emphasis){_MANNER}"
-    r"(?P<mark> ?[:：](?!\d\d)|\.(?!\.)(?:--|—)?|(?<![a-z]) ?(?:--|[–—]|-\s)"
+    r"(?P<mark> ?[:：](?!\d\d)|\.(?![.\d])(?:--|—)?|(?<![a-z]) ?(?:--|[–—]|-\s)"
     rf"|(?=\t|(?<![a-z])  |\s*$|{_SPEECH_AFTER_CAPITALS})|(?(inner)|(?!)))[ \t]*+"
 )
 _PARTICLES = frozenset(["of", "the", "and", "de", "la", "le", "von", "van", "to", "&"])
@@ -118,7 +118,7 @@ def tag_style(sample: list[str]) -> Tagging | None:
     after_blank = opening >= 0.9 * len(turns)
     spoken = sum(number + 1 < len(lines) and bool(lines[number + 1]) for number in turns)
     if staged or (enclosed and (style.capitals or style.own_line)):
-        enough = len(turns) * 25 >= sum(map(bool, lines[min(turns) :]))
+        enough = len(turns) * (25 if staged else 6) >= sum(map(bool, lines[min(turns) :]))
     else:  # Names alone prove less, so most paragraphs must open with one.
         paragraphs = sum(
             line[:1] not in ("", "[", "(") and not (above and after_blank)

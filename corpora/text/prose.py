@@ -76,7 +76,7 @@ def _is_wrapped(lines: list[str], joins: list[tuple[str, str]]) -> bool:
     if run_on >= 0.6 * len(broken) and capitalised:
         return True
     # A few lines can be of one length by chance, so they must at least end as prose does.
-    few = len(broken) < 12 and not _ENDED.search(lines[-1][-6:])
+    few = len(broken) < 8 and not _ENDED.search(lines[-1][-6:])
     if few or len(broken) < max(2, 0.4 * len(joins)):
         return False
     # Items often go without a full stop. In Korean, their last syllable shows that they end.
@@ -84,7 +84,7 @@ def _is_wrapped(lines: list[str], joins: list[tuple[str, str]]) -> bool:
         return False
     # Items of like length also fill a margin, but each begins with a capital, or few end.
     continued = sum(not below.lstrip()[0].isupper() for _, below in broken)
-    return forced >= 0.85 * len(broken) and continued >= 0.3 * len(broken)
+    return forced >= 0.75 * len(broken) and continued >= 0.3 * len(broken)
 
 
 def _are_paragraphs(lines: list[str], long: int) -> bool:

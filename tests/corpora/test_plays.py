@@ -141,6 +141,13 @@ def test_a_novel_that_opens_with_a_scene_stays_prose(read):
     assert sentences.count(novel.split("\n")[0]) == 1500
 
 
+def test_a_line_in_brackets_does_not_make_a_manual_a_play(read):
+    page = "The tool reads the file.\n" * 10
+    for heading in ["Usage\n\n{0}\nLimits\n\n{0}", "Version 1.2\n{0}\nVersion 2.1\n{0}"]:
+        text = "(This part is out of date)\n\n" + (heading.format(page) + "\n") * 3
+        assert read(text) == list(filter(None, text.splitlines()))
+
+
 def test_lines_option_keeps_verse_lines(read):
     assert read(LAYOUTS["colon"], split="lines") == [line for *_, lines in TURNS for line in lines]
 
