@@ -17,6 +17,7 @@ from lm.writing.sampling import Sampling
 from lm.writing.writer import Writer
 
 _KEYWORDS = 3
+_LEAST_WORTH = 0.7  # of a word to write about, beside the message's most telling one
 _DRAFTS = 150
 _FINALISTS = 30
 _REPLIES_REMEMBERED = 50
@@ -44,7 +45,9 @@ class Chat:
         keywords = self._keywords.pick(message)
         drafters = [self._writer.after("", _SAMPLING)]
         if keywords:
-            drafters.insert(0, self._writer.around([*map(list, keywords)][:_KEYWORDS], _SAMPLING))
+            least = _LEAST_WORTH * max(keywords.values())
+            anchors = [list(tokens) for tokens, worth in keywords.items() if worth >= least]
+            drafters.insert(0, self._writer.around(anchors[:_KEYWORDS], _SAMPLING))
         repeats = []
         for drafter in drafters:
             for sentence in self._candidates(drafter, keywords):

@@ -64,7 +64,7 @@ def test_typing_resizing_and_a_dropped_connection(ssh, tmp_path, home):
     quoth = shlex.join(["env", f"QUOTH_HOME={home}", "QUOTH_OFFLINE=1", "LANG=C", *QUOTH, source])
     root = shlex.quote(str(Path(__file__).parents[2]))
     with Terminal([*ssh, f"cd {root} && echo pid $$. && exec {quoth}"]) as terminal:
-        terminal.expect("seed")
+        terminal.expect(" 3 The ")  # the last line of the greeting
         remote = psutil.Process(int(re.search(r"pid (\d+)\.", terminal.text)[1]))
         terminal.type("정말 the red fox sl")
         terminal.expect("▸ sleeps")

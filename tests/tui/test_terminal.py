@@ -42,7 +42,7 @@ def fables(tmp_path):
 @contextmanager
 def opened(*arguments, **environment):
     with Terminal([*QUOTH, *arguments], environment=environment) as terminal:
-        terminal.expect("seed")
+        terminal.expect(" 3 The ")  # the last line of the greeting
         terminal.expect("held-out perplexity")
         yield terminal
 
