@@ -4,7 +4,7 @@ import io
 import os
 import sys
 import weakref
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import nullcontext
 from pathlib import Path
 from typing import cast
@@ -110,7 +110,10 @@ def _spooled(
 
 
 def read_lines(
-    source: str | os.PathLike[str], *, encoding: str | None = None
+    source: str | os.PathLike[str],
+    *,
+    encoding: str | None = None,
+    on_note: Callable[[str], None] | None = None,
 ) -> Iterator[list[str]]:
     """The lines of a file or of `-`, as they stand and as soon as they arrive, in batches."""
     from corpora.decoding import line_blocks, lines_of, text_chunks
@@ -123,3 +126,6 @@ def read_lines(
     with opened as file:
         reading = Reading(name, file, options, Report())
         yield from map(lines_of, line_blocks(reading, text_chunks(reading, reading.chunks())))
+    if on_note:
+        for note in reading.report.notes():
+            on_note(note)

@@ -16,6 +16,7 @@ _TAGGING = Tagging(
     staged=True,
 )
 _TITLES = {
+    "": "Measure for Measure",  # the one file without a title
     "A Winter's Tale": "The Winter's Tale",
     "Henry IV, Part I": "Henry IV, Part 1",
     "Love's Labours Lost": "Love's Labour's Lost",

@@ -186,7 +186,10 @@ def test_gutenberg_editions(shared_data, edition):
 
 def test_all_the_plays_hold_only_dialogue():
     sentences, speakers, titles = zip(*rows("shakespeare"), strict=True)
-    assert len(set(titles)) == 38
+    assert len(set(titles) - {""}) == 38
+    assert {titles[i] for i, name in enumerate(speakers) if name == "Isabella"} == {
+        "Measure for Measure"
+    }
     assert not list(filter(LEAK.search, sentences))
     # Capitals are left only where a letter is read out with its signature, and the like.
     assert len([s for s in sentences if re.search("[A-Z]{3}", s)]) < 30

@@ -147,6 +147,7 @@ async def test_a_file_is_picked_previewed_added_and_forgotten(person, folder):
     assert person.sees("• The grey owl hoots.")
     await person.press("enter")
     assert person.sees(r"● owls")
+    assert person.main.prompt.has_focus
     await person.press("f5", "end", "up", "delete")
     assert path.exists()
     assert not any(entry.own for entry in corpora.catalog())

@@ -248,3 +248,10 @@ def test_a_saved_label_holds_nothing_of_the_others(keep):
     assert quoth(f"train chat.csv --label Me -o me.quoth {keep}").code == 0
     saved = Path("me.quoth").read_bytes().lower()
     assert (b"hello" in saved, b"secret" in saved, b"other" in saved) == (True, False, False)
+
+
+def test_score_says_when_it_guessed_an_encoding():
+    Path("old.txt").write_text("the café is naïve\n" * 5, encoding="cp1252")
+    result = quoth("score foxes.txt old.txt")
+    assert result.out.endswith("the café is naïve\n")
+    assert "read as cp1252" in result.err

@@ -144,7 +144,9 @@ def tokenize(recipe: Recipe, file: str, tags: bool, as_json: bool) -> None:
 
 def _open_with_lines(recipe: Recipe, file: str) -> "tuple[Model, Iterator[list[str]]]":
     check_one_standard_input(recipe, file)
-    return open_model(recipe), corpora.read_lines(file, encoding=recipe.encoding)
+    return open_model(recipe), corpora.read_lines(
+        file, encoding=recipe.encoding, on_note=output.note
+    )
 
 
 COMMANDS = [score, prob, tokenize]

@@ -204,12 +204,12 @@ class MainScreen(Screen[None]):
     def action_add(self) -> None:
         from tui.app.screens.add import AddScreen
 
-        self.app.push_screen(AddScreen(self._session), self._run_chosen)
+        self.app.push_screen(AddScreen(self._session), self._run_at_the_prompt)
 
     def action_palette(self) -> None:
         from tui.app.screens.menus import palette
 
-        self.app.push_screen(palette(), self._run_from_palette)
+        self.app.push_screen(palette(), self._run_at_the_prompt)
 
     def action_choose(self, command: str) -> None:
         from tui.app.screens.menus import values_of
@@ -229,7 +229,7 @@ class MainScreen(Screen[None]):
         else:
             self._session.tell(Changed("settings"))  # which undoes a theme's preview
 
-    async def _run_from_palette(self, line: str | None) -> None:
+    async def _run_at_the_prompt(self, line: str | None) -> None:
         if line is None:
             return
         if not table.is_command(line):
