@@ -51,17 +51,19 @@ def _training(sample: Sample, order: int, name: str) -> Iterator[Row]:
     lmplz = min(
         (partial(_lmplz, sample, order, size) for size in ("200M", "500M", "2G")), key=seconds
     )
-    estimate, build, train, export, load = medians(
+    estimate, build, train, export, answer, load = medians(
         lmplz,
         lambda: run("build_binary", "probing", "k.arpa", "k.bin"),
         lambda: _quoth(sample, order, "q.quoth"),
         lambda: _quoth(sample, order, "q.arpa"),
         lambda: run(QUOTH, "prob", "k.arpa", "the"),
+        lambda: lm.load("k.arpa"),
     )
     size = f"{count_words(sample.training) / 1e6:.1f}M tokens"
     yield versus(f"Text to model: {name}, {size}", train, "lmplz + build_binary", estimate + build)
     yield versus(f"Text to ARPA: {name}", export, "lmplz", estimate)
-    yield versus(f"ARPA to a first answer: {name}", load, "build_binary", build)
+    yield versus(f"ARPA to model, `lm.load`: {name}", load, "build_binary", build)
+    yield versus("The same as a whole process, `quoth prob`", answer, "build_binary", build)
     ngrams = sum(lm.load("q.quoth").stats().ngrams)
     ours, theirs = (Path(file).stat().st_size / ngrams for file in ("q.quoth", "k.bin"))
     yield Row(

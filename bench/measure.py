@@ -45,7 +45,7 @@ def alone(job: str, work: Callable[[], object], runs: int = 5) -> Row:
 def versus(job: str, ours: float, peer: str, theirs: float) -> Row:
     """The ratio is how many times as fast Quoth is."""
     ratio = theirs / ours
-    shown = f"{ratio:.0f}x" if ratio >= 10 else f"{ratio:.2g}x" if ratio < 1 else f"{ratio:.1f}x"
+    shown = f"{ratio:.0f}x" if ratio >= 10 else f"{ratio:.2f}x" if ratio < 1 else f"{ratio:.1f}x"
     return Row(job, duration(ours), f"{peer} {duration(theirs)}", shown)
 
 
