@@ -68,6 +68,12 @@ def test_the_keyboard_under_lang_c(fables):
     assert b"\x1b[>" not in terminal.everything  # Kitty's key protocol
 
 
+def test_keys_typed_before_the_first_frame_are_kept(fables):
+    with Terminal([*QUOTH, fables]) as terminal:
+        terminal.type("The sly w")
+        terminal.expect("▌ The sly wolf")
+
+
 def test_an_idle_app_is_silent_and_a_keystroke_is_small(fables):
     with opened(fables, COLORTERM="truecolor") as terminal:
         terminal.expect(r"training perplexity +\d")
@@ -101,7 +107,7 @@ def test_it_ends_even_when_training_cannot_be_stopped(fables, interface, ending)
         terminal.expect("Stuck|write>")
         if ending == "drop":
             terminal.hang_up()
-            assert terminal.wait() is not None
+            assert terminal.wait() in (0, 1, 128 + signal.SIGHUP)  # a read may end or fail first
             return
         terminal.type("\x11") if ending == "key" else terminal.process.terminate()
         assert terminal.wait() == (0 if ending == "key" else 128 + signal.SIGTERM)

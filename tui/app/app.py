@@ -7,6 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import ClassVar
 
+from textual import events
 from textual.app import App
 from textual.binding import Binding, BindingType
 from textual.driver import Driver
@@ -42,6 +43,7 @@ class QuothApp(App[None], inherit_bindings=False):
         self._leaving_with: int | None = None
         self._failure: Exception | None = None
         self._events_loop: asyncio.AbstractEventLoop | None = None
+        self._typed_ahead: list[events.Event] | None = []  # None once the prompt is there
         for theme in themes.OWN:
             self.register_theme(theme)
         own = [theme.name for theme in themes.OWN]
@@ -97,11 +99,21 @@ class QuothApp(App[None], inherit_bindings=False):
         if self._leaving_with is not None:  # the signal came before the loop
             self.leave(self._leaving_with)
 
-    def on_ready(self) -> None:
+    async def on_event(self, event: events.Event) -> None:
+        """Textual would drop what is typed before the first frame."""
+        if self._typed_ahead is not None and isinstance(event, events.Key | events.Paste):
+            self._typed_ahead.append(event)
+        else:
+            await super().on_event(event)
+
+    async def on_ready(self) -> None:
         """The first frame is out, so loading a model no longer holds it up."""
         gc.freeze()
         gc.enable()
         self.session.start(self._recipe)
+        typed, self._typed_ahead = self._typed_ahead, None
+        for event in typed or ():
+            await self.on_event(event)
 
     def _handle_exception(self, error: Exception) -> None:
         """A bug, too, ends in one line and a restored terminal."""
