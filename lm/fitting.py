@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from concurrent.futures import Executor
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
@@ -17,7 +16,7 @@ from lm.ngrams.mixing import lean
 from lm.ngrams.smoothing import BY_NAME, with_floor
 from lm.ngrams.trie import Trie
 from lm.ngrams.weights import describe_weights, interpolation_weights
-from lm.options import Options, OptionValues, with_implied_smoothing
+from lm.options import Options, OptionValues, with_changes
 from lm.progress import Progress, silent
 from lm.ragged import Ragged
 from lm.text.codec import Codec
@@ -112,17 +111,8 @@ def _lean(own: Text, whole: Fit, options: Options) -> Fit:
 
 
 def changed_options(fit: Fit, changes: OptionValues) -> Options:
-    """The fit's options with some changed, less any that the change leaves without meaning."""
-    changes = with_implied_smoothing(changes)
     old = fit.options or Options(order=fit.backoff.trie.order)
-    order, smoothing = changes.get("order", old.order), changes.get("smoothing", old.smoothing)
-    dropped: dict[str, Any] = {"prune": old.prune[: max(order, 0)]}
-    if (order, smoothing) != (old.order, old.smoothing):
-        dropped["weights"] = None
-    if smoothing != old.smoothing:
-        dropped["k"] = Options.k
-    dropped.update(changes)
-    return replace(old, **dropped)
+    return Options(**with_changes(vars(old), changes))
 
 
 def refit(fit: Fit, options: Options, progress: Progress = silent) -> Fit:
@@ -166,7 +156,7 @@ def only_label(fit: Fit, progress: Progress) -> Fit:
     if fit.text is None or fit.options is None or not fit.options.label:
         return fit
     own = fit.text.select(fit.text.labels.matching(fit.options.label))
-    return fit_text(own.without_traces(), fit.options, progress)
+    return fit_text(replace(own, labels=own.labels.in_use()), fit.options, progress)
 
 
 def carried_lexicon(codec: Codec, fits: Sequence[Fit]) -> Lexicon | None:

@@ -1,10 +1,10 @@
 """What can be chosen when a model is trained, and the limits on it. Loads no array library."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import TypedDict
+from typing import Any, TypedDict, cast
 
 from lm.errors import OptionError
 
@@ -68,13 +68,13 @@ class Options:
             check_range("the vocabulary size", self.max_vocabulary, 1, 2**31)
         if self.k != 1 and self.smoothing != "add-k":
             raise OptionError("k is for add-k smoothing only")
-        object.__setattr__(self, "prune", tuple(self.prune or ()))
+        object.__setattr__(self, "prune", _numbers("prune", self.prune or ()))
         if len(self.prune) > self.order:
             raise OptionError(f"there are more prune thresholds than the {self.order} orders")
         if any(low > high for low, high in pairwise((0, *self.prune))):
             raise OptionError("prune thresholds must not be negative, nor fall as the order rises")
         if self.weights is not None:
-            object.__setattr__(self, "weights", tuple(self.weights))
+            object.__setattr__(self, "weights", _numbers("weights", self.weights))
             self._check_weights(self.weights)
 
     def _check_weights(self, weights: Sequence[float]) -> None:
@@ -99,6 +99,12 @@ class Options:
         return not (any(self.prune) or limits_words or self.label)
 
 
+def _numbers(name: str, values: Iterable[Any]) -> tuple[Any, ...]:
+    if isinstance(values, str) or not isinstance(values, Iterable):
+        raise OptionError(f"{name} takes a list of numbers, lowest order first, not {values!r}")
+    return tuple(values)
+
+
 def check_weights(weights: Sequence[float]) -> None:
     """Only their proportions matter, so 1,1,1 means thirds and 70,30 means percent."""
     if not (all(weight >= 0 for weight in weights) and 0 < sum(weights) < math.inf):
@@ -109,7 +115,22 @@ def with_implied_smoothing(values: OptionValues) -> OptionValues:
     """Weights mean `interpolated`, and k means `add-k`, unless a smoothing is named."""
     if values.get("weights") is not None:
         return {"smoothing": "interpolated", **values}
-    return {"smoothing": "add-k", **values} if "k" in values else values
+    return {"smoothing": "add-k", **values} if values.get("k") is not None else values
+
+
+def with_changes(values: Mapping[str, Any], changes: Mapping[str, Any]) -> OptionValues:
+    """None takes an option away, as does a change that leaves it without meaning."""
+    changes = with_implied_smoothing(cast(OptionValues, changes))
+    changed = {name for name, value in changes.items() if value != values.get(name)}
+    kept = dict(values)
+    if changed & {"order", "smoothing"}:
+        kept["weights"] = None
+    if "smoothing" in changed:
+        kept["k"] = None
+    if "order" in changed and kept.get("prune"):
+        kept["prune"] = kept["prune"][: changes["order"] or Options.order]
+    kept.update(changes)
+    return cast(OptionValues, {name: value for name, value in kept.items() if value is not None})
 
 
 def is_verbatim(tokenizer: str, split: str | None) -> bool:

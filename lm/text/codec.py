@@ -1,7 +1,7 @@
 """Turns sentences into ids and ids into sentences, for one vocabulary."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
@@ -91,7 +91,9 @@ class Codec:
         return events.compress(opened & is_word.take(events))
 
     def take(self, ids: Ints) -> "Codec":
-        return replace(self, vocabulary=self.vocabulary.take(ids))
+        """With no trace of the other tokens, which a saved model must not give away."""
+        vocabulary = self.vocabulary.take(ids)
+        return Codec(self.tokenizer, vocabulary, self.capitals.within(vocabulary))
 
     @cached_property
     def _spellings(self) -> NDArray[Any]:

@@ -1,7 +1,7 @@
 """A tokenized corpus."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -53,11 +53,6 @@ class Text:
         """These sentences, with a vocabulary of only their tokens."""
         chosen = Text(self.codec, self.ids_of(sentences), self.labels.select(sentences))
         return chosen.keep_tokens(chosen.counts > 0)
-
-    def without_traces(self) -> "Text":
-        """After `select`: without the other sentences' capitalised words and label names."""
-        capitals = self.codec.capitals.within(self.codec.vocabulary)
-        return Text(replace(self.codec, capitals=capitals), self.ids, self.labels.in_use())
 
     def ids_of(self, sentences: Mask) -> Ints:
         return self.ids.compress(sentences.repeat(np.diff(self.bounds)))

@@ -175,3 +175,9 @@ def test_the_command_lines_options_are_keywords(tmp_path):
     assert lm.train(corpus, split="lines").stats().sentences == 2
     with pytest.raises(lm.OptionError, match=r"corpora\.load"):
         lm.train("text.txt")
+
+
+@pytest.mark.parametrize("option", [{"prune": 1}, {"weights": "0.2,0.3,0.5"}])
+def test_an_option_that_takes_a_list_says_so(option):
+    with pytest.raises(lm.OptionError, match="list of numbers"):
+        lm.train(["red fox"], **option)

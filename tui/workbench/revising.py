@@ -9,7 +9,7 @@ from typing import Any, TypeVar, cast
 
 from corpora.options import SPLITS
 from lm import OptionError, Options
-from lm.options import SMOOTHINGS, TOKENIZERS, OptionValues, check_choice, with_implied_smoothing
+from lm.options import SMOOTHINGS, TOKENIZERS, OptionValues, check_choice, with_changes
 from tui.workbench import paths
 from tui.workbench.recipe import Recipe, flag_of, saved_model_path
 
@@ -59,19 +59,10 @@ def with_options(recipe: Recipe, typed: Mapping[str, str]) -> Recipe:
     reading = {
         name: changes.pop(name) or unset for name, unset in _READING.items() if name in changes
     }
-    given = {name: value for name, value in changes.items() if value is not None}
-    changes |= with_implied_smoothing(cast(OptionValues, given))
-    options: dict[str, Any] = dict(recipe.options)
-    if changes.keys() & {"order", "smoothing"}:
-        options["weights"] = None
-    if changes.get("smoothing", "add-k") != "add-k":
-        options["k"] = None
-    if "order" in changes and options.get("prune"):
-        options["prune"] = options["prune"][: changes["order"] or Options.order]
-    kept = {name: value for name, value in (options | changes).items() if value is not None}
+    kept = with_changes(recipe.options, changes)
     if not any(map(saved_model_path, recipe.sources)):  # which would bring defaults of their own
         Options(**kept)
-    return replace(recipe, options=cast(OptionValues, kept), **cast(dict[str, Any], reading))
+    return replace(recipe, options=kept, **cast(dict[str, Any], reading))
 
 
 def with_sources(recipe: Recipe, sources: list[str]) -> Recipe:
