@@ -46,11 +46,11 @@ def contexts(command: click.Command, parent: click.Context | None) -> Iterator[c
 
 
 def page() -> str:
-    sections, shared = [], ""
+    sections = []
+    blocks = next(c for c in contexts(quoth, None) if c.command.name == "app").get_help()
+    shared = next(block for block in blocks.split("\n\n") if block.startswith("Source options:"))
     for context in contexts(quoth, None):
-        blocks = context.get_help().split("\n\n")
-        shared = next((block for block in blocks if block.startswith("Source options:")), shared)
-        text = "\n\n".join("Source options: see above." if b == shared else b for b in blocks)
+        text = context.get_help().replace(shared, "Source options: see above.")
         sections.append(f"## {context.command_path}\n\n```text\n{text}\n```\n")
     sections.insert(1, f"## Every command that takes a SOURCE\n\n```text\n{shared}\n```\n")
     return "\n".join([OPENING, *sections])

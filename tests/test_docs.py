@@ -64,6 +64,12 @@ def test_the_cli_reference_is_current():
     assert read(REFERENCE["PAGE"]) == REFERENCE["page"](), "run docs/make_cli_reference.py"
 
 
+def test_the_cli_reference_names_every_option():
+    contexts = REFERENCE["contexts"](root_command, None)
+    flags = {flag for one in contexts for p in one.command.params for flag in p.opts if "-" in flag}
+    assert flags - set(re.findall(r"-[\w-]+", read(REFERENCE["PAGE"]))) == set()
+
+
 def test_every_command_has_an_example_that_runs():
     Path("my-notes.txt").write_text("red fox runs\n")
     for context in REFERENCE["contexts"](root_command, None):
