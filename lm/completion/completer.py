@@ -220,7 +220,11 @@ class Completer:
         if self.codec.tokenizer.verbatim:
             return word
         if fragment and word.lower().startswith(fragment.lower().replace("’", "'")):
-            return fragment + word[len(fragment) :]
+            rest = word[len(fragment) :]
+            if len(fragment) > 1 and fragment.isupper():
+                return fragment + rest.upper()
+            # The rest of `NASA` keeps its capitals only after `N`, not after `n`.
+            return fragment + (rest if word.startswith(fragment) else rest.lower())
         opens = fragment[:1].isupper() if fragment else typed.history == [START]
         return capitalise(word) if opens else word
 

@@ -11,6 +11,11 @@ def offered(model, text, count=5, **more):
     return [completion.text for completion in model.complete(text, count, **more)]
 
 
+@pytest.mark.parametrize(("typed", "word"), [("ask N", "NASA"), ("ask na", "nasa")])
+def test_a_word_in_capitals_follows_the_letters_typed(typed, word):
+    assert lm.train(["ask NASA now"]).complete(typed)[0].word == word
+
+
 def test_the_next_word(foxes):
     found = foxes.complete("red ", k=100)
     assert [completion.text for completion in found[:2]] == ["red fox", "red hen"]
@@ -25,7 +30,7 @@ def test_the_next_word(foxes):
     ("typed", "best"),
     [
         ("wherefore art th", "wherefore art thou"),
-        ("WHEREFORE  art TH", "WHEREFORE  art THou"),
+        ("WHEREFORE  art TH", "WHEREFORE  art THOU"),
         ('He cried, "My lo', 'He cried, "My lord'),
         ("Ay, my good ", "Ay, my good lord"),
         ("’Ti", "’Tis"),
