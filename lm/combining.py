@@ -28,6 +28,11 @@ def add_up(sources: Sequence[Fit | Text], options: Options, progress: Progress) 
     texts = [source if isinstance(source, Text) else source.text for source in sources]
     at_hand = [text for text in texts if text is not None]
     if len(at_hand) == len(texts):
+        if options.label and not all(text.labels.counts() for text in at_hand):
+            raise LmError(
+                f"only sentences labelled {options.label!r} would count, and one of the texts "
+                "has no labels: mix them instead"
+            )
         return fit_text(Text.concatenate(at_hand), options, progress)
 
     counting = Options(options.order, "mle", drop_shorter_than=options.drop_shorter_than)

@@ -19,8 +19,8 @@ def named_as_arpa(path: Path) -> bool:
     return path.name.lower().endswith(ARPA_SUFFIXES)
 
 
-def kind_by_content(path: Path) -> str | None:
-    """ "quoth", "arpa", or None for anything else."""
+def kind_by_content(path: Path, *, preamble: bool = True) -> str | None:
+    """Either "quoth" or "arpa", or None for anything else."""
     if not path.is_file():
         return None
     try:
@@ -33,7 +33,8 @@ def kind_by_content(path: Path) -> str | None:
             return "quoth"
     except (OSError, EOFError, zlib.error):
         return None
-    return "arpa" if _ARPA_OPENING.search(opening) else None
+    found = _ARPA_OPENING.search(opening) if preamble else _ARPA_OPENING.match(opening.lstrip())
+    return "arpa" if found else None
 
 
 def is_model_file(path: Path) -> bool:
@@ -49,5 +50,7 @@ def check_output(path: Path) -> None:
     if not path.parent.is_dir():
         raise LmError(f"cannot write {path}: there is no folder {path.parent}")
     is_empty = path.is_file() and not path.stat().st_size
-    if path.exists() and not is_empty and kind_by_content(path) is None:
+    # What looks like a preamble may be someone's notes that quote an ARPA header.
+    is_model = kind_by_content(path, preamble=named_as_arpa(path)) is not None
+    if path.exists() and not (is_empty or is_model):
         raise LmError(f"{path} exists and is not a model, so it is left alone: choose another name")

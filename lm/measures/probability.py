@@ -1,24 +1,31 @@
 """The probability of one word or phrase after another."""
 
+from itertools import groupby
+
 import numpy as np
 
 from lm.arrays import Ints
 from lm.errors import OptionError
 from lm.fit import Fit
 from lm.fitting import for_order
-from lm.text.vocabulary import END, MARKERS, START, UNKNOWN
+from lm.text.codec import Codec
+from lm.text.tokenizers import JOINER
+from lm.text.vocabulary import END, MARKERS, START
 
 
 def phrase_probability(fit: Fit, phrase: str, given: str, at_start: bool) -> float:
     """A phrase of several tokens has the product of their probabilities.
 
-    Here, as in a textbook, `</s>` and `<unk>` can be asked for, and `<s>` can open the context.
+    Here, as in a textbook, `<s>`, `</s>` and `<unk>` are the markers. A token with a joiner is
+    taken as `ngrams` lists it.
     """
-    while given.lstrip().startswith(MARKERS[START]):
-        given, at_start = given.lstrip().removeprefix(MARKERS[START]), True
-    context = fit.codec.encode([given])[:-1]
-    ids = np.concatenate([[START] * at_start, _with_phrase(fit, given, phrase), [END]])
-    known = len(context) + at_start
+    # Punctuation touches the word before it, as it would in a sentence.
+    touches = not fit.codec.tokenizer.verbatim and phrase[:1] in ",.;:!?…)"
+    ids = _ids(fit.codec, given + ("" if touches else " ") + phrase)
+    starts = int(np.append(ids == START, False).argmin())
+    at_start = at_start or starts > 0
+    known = max(len(_ids(fit.codec, given)) - starts, 0) + at_start
+    ids = np.concatenate([[START] * at_start, ids[starts:], [END]])
     if len(ids) - 1 <= known:
         raise OptionError("give a word to find the probability of")
     backoff = fit.backoff if at_start else for_order(fit, known + 1).backoff
@@ -26,11 +33,13 @@ def phrase_probability(fit: Fit, phrase: str, given: str, at_start: bool) -> flo
     return float(10 ** scores[known:-1].sum(dtype=np.float64))
 
 
-def _with_phrase(fit: Fit, given: str, phrase: str) -> Ints:
-    if phrase in (MARKERS[END], MARKERS[UNKNOWN]):
-        ids = fit.codec.encode([given])
-        ids[-1] = MARKERS.index(phrase)
-        return ids
-    # Punctuation touches the word before it, as it would in a sentence.
-    touches = not fit.codec.tokenizer.verbatim and phrase[:1] in ",.;:!?…)"
-    return fit.codec.encode([given + ("" if touches else " ") + phrase])[:-1]
+def _ids(codec: Codec, text: str) -> Ints:
+    runs = groupby(text.split(" "), lambda word: word in MARKERS or JOINER in word)
+    return np.concatenate(
+        [
+            codec.vocabulary.ids_of_names(list(run))
+            if named
+            else codec.encode([" ".join(run)])[:-1]
+            for named, run in runs
+        ]
+    )

@@ -174,7 +174,8 @@ def test_no_escape_sequence_reaches_the_terminal(line):
     Path(name).write_text("red \x1b]0;title\x07 \x9b2J \u202efox\n", encoding="utf-8")
     line = line.format(name, name) if "{}" in line else f"{line} {name}"
     result = quoth(f"{line} --tokenizer whitespace --split lines --encoding utf-8")
-    assert result.out + result.err
+    assert result.code == (1 if line.startswith("stats") else 0), result.err
+    assert "[31m" in result.err or ("\\u001b" if "--json" in line else "␛") in result.out
     assert not set(result.out + result.err) & set("\x1b\x07\x9b\u202e")
 
 
@@ -218,11 +219,27 @@ def test_version_and_shell_completion():
 
 @pytest.mark.parametrize(
     ("question", "answer"),
-    [("'</s>' --given Sam", "0.5"), ("I --given '<s>'", "0.666667"), ("'<unk>'", "0")],
+    [
+        ("'</s>' --given Sam", "0.5"),
+        ("I --given '<s>'", "0.666667"),
+        ("am --given '<s> <s> I'", "0.666667"),
+        ("'<unk>'", "0"),
+        ("'<s> I am Sam </s>'", "0.111111"),
+    ],
 )
 def test_the_textbooks_first_exercise(question, answer):
     Path("sam.txt").write_text("I am Sam\nSam I am\nI do not like green eggs and ham\n")
     assert quoth(f"prob sam.txt {question} --order 2 --smoothing mle").out == answer + "\n"
+
+
+def test_prob_takes_a_token_as_ngrams_lists_it():
+    assert quoth("prob foxes.txt ‿o --given f --tokenizer chars --smoothing mle").out == "1\n"
+
+
+def test_given_weights_are_compared_only_at_their_own_order():
+    rows = quoth("compare foxes.txt probe.txt --weights 1,1,1 --json").records
+    assert [(row["order"], row["smoothing"]) for row in rows] == [(3, "interpolated")]
+    quoth("compare foxes.txt probe.txt --weights 1,1,1 --orders 2").assert_fails(2, "--order")
 
 
 def test_lower_orders_are_listed_as_prob_gives_them():
@@ -255,3 +272,24 @@ def test_score_says_when_it_guessed_an_encoding():
     result = quoth("score foxes.txt old.txt")
     assert result.out.endswith("the café is naïve\n")
     assert "read as cp1252" in result.err
+
+
+@pytest.mark.parametrize("limit", ["--min-count 2", "--prune 1", "--max-vocabulary 2"])
+def test_a_saved_model_holds_nothing_of_the_words_it_dropped(limit):
+    Path("text.txt").write_text("red fox\nred fox\nred Zanzibar fox\n")
+    assert quoth(f"train text.txt {limit} -o m.quoth").code == 0
+    assert b"zanzibar" not in Path("m.quoth").read_bytes().lower()
+
+
+def test_text_without_labels_is_not_silently_left_out_of_a_labelled_model():
+    Path("chat.csv").write_text("sender,message\nAnn,hello there\nBob,good day\n")
+    quoth("train chat.csv --label Ann --keep-text -o ann.quoth")
+    result = quoth("train ann.quoth mail.txt -o both.quoth")
+    assert (result.code, "mix them instead" in result.err) == (1, True)
+
+
+def test_notes_that_quote_an_arpa_header_are_not_overwritten():
+    notes = "A model begins:\n\n\\data\\\nngram 1=7\n"
+    Path("notes.md").write_text(notes)
+    quoth("train foxes.txt -o notes.md").assert_fails(1, "left alone")
+    assert Path("notes.md").read_text() == notes

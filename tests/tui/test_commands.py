@@ -92,6 +92,13 @@ def test_evaluating_on_another_file(foxes, tmp_path):
     assert "in place of 15" in foxes.say(f"/keystrokes {other}")
 
 
+def test_a_kenlm_style_model_is_evaluated_line_by_line(foxes, tmp_path):
+    model = tmp_path / "foxes.arpa"
+    lm.train(FOXES, tokenizer="whitespace").save(model)
+    other = write(tmp_path, "other.txt", ["red fox runs", "", "red hen runs"])
+    assert re.search(r"tokens +9", foxes.say(f"/open {model}", f"/eval {other}"))
+
+
 def test_two_models_get_the_same_prompt_and_seed(fables):
     shown = fables.say("/compare --order 1", "/seed 5", "The red")
     assert re.search(r"order 3.*│.*order 1", shown)

@@ -68,7 +68,7 @@ def evaluate(
 def _open_with_text(recipe: Recipe, file: str | None) -> "tuple[Model, Corpus | None]":
     check_one_standard_input(recipe, file)
     model = open_model(recipe)
-    return model, recipe.following(model.tokenizer).corpus(file, output.progress) if file else None
+    return model, recipe.text_for(model, file, output.progress) if file else None
 
 
 def _print_keystrokes(model: "Model", text: "Corpus | None", learn: bool, as_json: bool) -> None:
@@ -149,8 +149,10 @@ def compare(
     """Compare orders and smoothings, on training text and on FILE or held-out text."""
     asked = recipe.options
     model, text = _open_with_text(recipe, file)
+    if "weights" in asked and set(orders or ()) - {model.order}:
+        raise click.UsageError(f"--weights are for one order, here {model.order}: set --order")
     found = model.compare(
-        orders or range(1, asked.get("order", 4) + 1),
+        orders or ([model.order] if "weights" in asked else range(1, asked.get("order", 4) + 1)),
         smoothings or ([asked["smoothing"]] if "smoothing" in asked else SMOOTHINGS),
         text,
         progress=output.progress,

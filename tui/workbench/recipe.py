@@ -3,12 +3,16 @@
 import shlex
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import corpora
 from lm import LmError
 from lm.files.kinds import check_output, is_model_file
 from lm.options import OptionValues, is_verbatim
 from lm.progress import Progress, silent
+
+if TYPE_CHECKING:
+    from lm import Model
 
 DEFAULT_SOURCE = "shakespeare"
 
@@ -54,6 +58,10 @@ class Recipe:
             tokenizer=tokenizer if self.tokenizer == "auto" else self.tokenizer,
             split="lines" if as_kenlm and self.split == "auto" else self.split,
         )
+
+    def text_for(self, model: "Model", source: str, progress: Progress) -> corpora.Corpus:
+        """More text, to measure this recipe's model on."""
+        return self.following(model.tokenizer).corpus(source, progress)
 
     def check_output(self, target: Path) -> None:
         """Refuses, before any training, a file that saving must not replace."""

@@ -1,10 +1,12 @@
 """Commands that look inside the model and its corpus."""
 
+from corpora import Corpus
 from lm import OptionError
 from tui.workbench import charts, modes, survey, trie_walk
 from tui.workbench.commands.command import Call, Command
 from tui.workbench.figures import number, percent
 from tui.workbench.lines import Drawing, Span, definitions, heading, muted, paragraph, stacked
+from tui.workbench.slot import Loaded
 
 _ROWS = 10
 _WIDEST_FIGURES = 40
@@ -85,12 +87,15 @@ def _rank(call: Call) -> None:
     call.session.show(charts.bars(rows))
 
 
+def _text_for(loaded: Loaded, call: Call) -> Corpus | None:
+    return loaded.recipe.text_for(loaded.model, call.text, call.progress) if call.text else None
+
+
 def _evaluate(call: Call) -> None:
-    text = call.session.recipe.corpus(call.text, call.progress) if call.text else None
     models = call.session.models()
     drawings = []
     for loaded in models:
-        found = loaded.model.evaluate(text, progress=call.progress)
+        found = loaded.model.evaluate(_text_for(loaded, call), progress=call.progress)
         rows = [
             ("perplexity", number(found.perplexity)),
             ("known words only", number(found.perplexity_known)),
@@ -105,8 +110,8 @@ def _evaluate(call: Call) -> None:
 
 
 def _keystrokes(call: Call) -> None:
-    text = call.session.recipe.corpus(call.text, call.progress) if call.text else None
-    found = call.model.keystrokes(text, progress=call.progress)
+    loaded = call.session.main.require()
+    found = loaded.model.keystrokes(_text_for(loaded, call), progress=call.progress)
     detail = f": {number(found.keys)} keys in place of {number(found.characters)}"
     call.session.show(paragraph(Span(f"{percent(found.savings)} saved", "figure"), Span(detail)))
 
