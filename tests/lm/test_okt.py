@@ -202,17 +202,21 @@ def test_a_damaged_memo_loses_only_the_damaged_batches(tmp_path):
     for batch in batches:
         memory.Memo(path).add(batch)
     whole = path.read_bytes()
-    cut = [whole[:end] for end in range(len(whole))]
+    between = whole.rindex(b"\n")
+    cut = [(whole[:end], batches[: end >= between]) for end in range(len(whole))]
     flipped = [
-        whole[:at] + bytes([whole[at] ^ bit]) + whole[at + 1 :]
+        (
+            whole[:at] + bytes([whole[at] ^ bit]) + whole[at + 1 :],
+            batches[:1] if at > between else batches[1:] if at < between else [],
+        )
         for at in range(len(whole))
         for bit in (1, 128)
     ]
-    for damaged in cut + flipped:
+    for damaged, unharmed in cut + flipped:
         path.write_bytes(damaged)
         memory.Memo(path).add({"끝": "Noun:1"})
         *survivors, last = filter(None, memory.Memo(path).unread())
-        assert survivors in ([], batches[:1], batches[1:])
+        assert survivors == unharmed
         assert last == {"끝": "Noun:1"}
 
 

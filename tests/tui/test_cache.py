@@ -127,11 +127,15 @@ def test_a_kill_while_writing_damages_nothing(line):
     assert quoth("stats large.txt --order 8 --json").records[0]["sentences"] == 60_001
 
 
-def test_two_processes_train_the_same_corpus():
-    write_large_text()
+def test_of_two_processes_on_the_same_corpus_one_trains():
+    Path("large.txt").write_text(
+        "id,text\n" + "".join(f"{n},fox {n} runs\n" for n in range(90_000))
+    )
     command = [*COMMAND, "generate", "large.txt", "--seed", "1"]
-    children = [subprocess.Popen(command, stdout=subprocess.PIPE) for _ in range(2)]
-    outputs = [child.communicate()[0] for child in children]
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    children = [subprocess.Popen(command, **pipes) for _ in range(2)]
+    outputs, notes = zip(*(child.communicate() for child in children), strict=True)
+    assert sum(b"column" in note for note in notes) == 1  # said by the one that read the file
     assert [child.returncode for child in children] == [0, 0]
     assert outputs[0] == outputs[1] != b""
     assert len(cache.items()) == 1

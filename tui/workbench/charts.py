@@ -96,10 +96,9 @@ def zipf(counts: Sequence[int]) -> Drawing:
 
 def spelled(tokens: Sequence[str]) -> str:
     """As they stand in text, without the marks that say where no space comes."""
-    from lm.text.tokenizers import JOINER
+    from lm.text.tokenizers import join_tokens
 
-    text = " ".join(tokens).replace(f"{JOINER} ", JOINER).replace(f" {JOINER}", JOINER)
-    return text.replace(JOINER, "")
+    return join_tokens(" ".join(tokens))
 
 
 def bits(log10: float) -> float:

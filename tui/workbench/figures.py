@@ -35,7 +35,7 @@ def megabytes(size: int) -> str:
 
 
 def width(text: str) -> int:
-    """In terminal cells."""
+    """In terminal cells. Only emoji need wcwidth, which takes 30 ms to import."""
     if text.isascii():
         return len(text)
     if _JOINS_EMOJI.search(text):

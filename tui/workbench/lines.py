@@ -122,7 +122,7 @@ def side_by_side(left: Drawing, right: Drawing, gap: str = " │ ") -> Drawing:
     return draw
 
 
-def definitions(rows: Sequence[tuple[str, str]], role: str = "key") -> Drawing:
+def definitions(rows: Sequence[tuple[str, str]]) -> Drawing:
     """Terms with their meanings: beside them if there is room, or else below."""
     longest = max((width(term) for term, _ in rows), default=0) + 2
 
@@ -130,9 +130,9 @@ def definitions(rows: Sequence[tuple[str, str]], role: str = "key") -> Drawing:
         lines = []
         for term, meaning in rows:
             if longest <= columns // 2:
-                lines += wrap([Span(meaning)], columns, fit([Span(term, role)], longest))
+                lines += wrap([Span(meaning)], columns, fit([Span(term, "key")], longest))
             else:
-                lines += wrap([Span(term, role)], columns)
+                lines += wrap([Span(term, "key")], columns)
                 lines += wrap([Span(meaning)], columns, [Span("  ")])
         return lines
 

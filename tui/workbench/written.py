@@ -42,7 +42,7 @@ class Written:
 
     def draw(self, columns: int) -> list[Line]:
         typed = len(self.ask.prefix) if self.text.startswith(self.ask.prefix) else 0
-        text = [Span(self.text[:typed], "typed"), Span(self.text[typed:], "written")]
+        text = [Span(self.text[:typed], "typed"), Span(self.text[typed:])]
         lines = wrap(text, columns, [Span(f"{self.number:>2} ", "number")])
         marks = [
             Span("copied " * bool(self.copied), "warn"),
