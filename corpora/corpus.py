@@ -48,6 +48,11 @@ class Corpus:
     def paths(self) -> list[Path]:
         return [document.path for document in self._documents]
 
+    @property
+    def is_piped(self) -> bool:
+        """Whether the text came from `-` or another pipe, which cannot be loaded a second time."""
+        return any(document.piped for document in self._documents)
+
     def __iter__(self) -> Iterator[str]:
         for batch in self.batches():
             yield from batch.column("text").to_pylist()

@@ -14,6 +14,7 @@ class Document:
     label: str | None = None  # for all of its sentences
     shakespeare: bool = False  # one of the catalog's plays, whose layout is known
     optional: bool = False  # found in a folder or by a pattern, and skipped if it is not text
+    piped: bool = False  # a copy of what could be read only once
 
     def open(self) -> io.BufferedReader:
         with explained(f"cannot read {self.name}"):

@@ -93,7 +93,7 @@ def _spooled(
     with explained(failure):
         descriptor, location = tempfile.mkstemp(prefix="quoth-")
         os.close(descriptor)
-    document = Document(Path(location), name)
+    document = Document(Path(location), name, piped=True)
     discard = weakref.finalize(document, document.path.unlink, missing_ok=True)
     try:
         size = 0

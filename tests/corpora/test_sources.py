@@ -63,6 +63,18 @@ def test_standard_input_is_kept_privately_while_the_corpus_lives(monkeypatch):
     assert not copy.exists()
 
 
+def test_a_pipe_is_known_as_one(save, tmp_path, monkeypatch):
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(b"one")))
+    os.mkfifo(fifo := tmp_path / "fifo")
+    with ThreadPoolExecutor(1) as pool:
+        pool.submit(fifo.write_text, "one")
+        named = corpora.load(fifo)
+    for corpus in (named, corpora.load("-"), named.read_as({"split": "lines"})):
+        assert corpus.is_piped
+        assert list(corpus) == list(corpus) == ["one"]
+    assert not corpora.load(save("one")).is_piped
+
+
 def test_read_lines_yields_what_has_arrived(monkeypatch):
     out, into = os.pipe()
     with os.fdopen(out) as stdin, ThreadPoolExecutor(1) as pool, os.fdopen(into, "wb", 0) as pipe:
