@@ -38,6 +38,7 @@ class BuiltIn:
     licence: str
     documents: Callable[[Progress | None], list[Document]]
     is_ready: Callable[[], bool] = lambda: True
+    synthetic: bool = False
 
 
 def _plays(pattern: str) -> list[Document]:
@@ -93,6 +94,7 @@ CORPORA = {
             "model-written for Quoth",
             "MIT",
             _starter_reviews,
+            synthetic=True,
         ),
         BuiltIn(
             "nsmc",

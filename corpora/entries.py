@@ -30,14 +30,17 @@ class Entry:
     licence: str
     ready: bool  # it opens with no download, and its files are still there
     own: bool
+    synthetic: bool = False  # written by a model, not by people
 
 
 def catalog() -> list[Entry]:
-    given = [
-        Entry(c.name, c.description, c.language, c.size, c.source, c.licence, c.is_ready(), False)
-        for c in built_in.CORPORA.values()
-    ]
-    return given + [_own_entry(corpus) for corpus in remembered.read_all().values()]
+    given = map(_built_in_entry, built_in.CORPORA.values())
+    return [*given, *map(_own_entry, remembered.read_all().values())]
+
+
+def _built_in_entry(corpus: built_in.BuiltIn) -> Entry:
+    facts = (corpus.description, corpus.language, corpus.size, corpus.source, corpus.licence)
+    return Entry(corpus.name, *facts, corpus.is_ready(), own=False, synthetic=corpus.synthetic)
 
 
 def _own_entry(corpus: remembered.Remembered) -> Entry:

@@ -130,6 +130,7 @@ def test_an_exception_from_progress_passes_through(save, error):
 def test_catalog():
     entries = {entry.name: entry for entry in corpora.catalog()}
     assert [name for name, entry in entries.items() if not entry.ready] == ["nsmc"]
+    assert [name for name, entry in entries.items() if entry.synthetic] == ["reviews"]
     assert "Synthetic, model-written" in entries["reviews"].description
     labels = [label for _, label in rows("reviews")]
     assert labels == ["positive"] * 750 + ["negative"] * 750
