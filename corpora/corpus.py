@@ -46,12 +46,13 @@ class Corpus:
 
     @property
     def paths(self) -> list[Path]:
-        return [document.path for document in self._documents]
+        """The files that are read. A pipe has none."""
+        return [document.path for document in self._documents if not document.spool]
 
     @property
     def is_piped(self) -> bool:
         """Whether the text came from `-` or another pipe, which cannot be loaded a second time."""
-        return any(document.piped for document in self._documents)
+        return any(document.spool for document in self._documents)
 
     def __iter__(self) -> Iterator[str]:
         for batch in self.batches():

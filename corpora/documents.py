@@ -1,8 +1,12 @@
 """The files that make up a corpus."""
 
 import io
+import os
+import threading
+import weakref
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from corpora.errors import explained
 
@@ -14,12 +18,60 @@ class Document:
     label: str | None = None  # for all of its sentences
     shakespeare: bool = False  # one of the catalog's plays, whose layout is known
     optional: bool = False  # found in a folder or by a pattern, and skipped if it is not text
-    piped: bool = False  # a copy of what could be read only once
+    spool: "Spool | None" = None  # read in place of the path, which is a pipe
 
     def open(self) -> io.BufferedReader:
         with explained(f"cannot read {self.name}"):
-            return self.path.open("rb")
+            return io.BufferedReader(_Cursor(self.spool)) if self.spool else self.path.open("rb")
 
     def size(self) -> int:
         with explained(f"cannot read {self.name}"):
-            return self.path.stat().st_size
+            return self.spool.size() if self.spool else self.path.stat().st_size
+
+
+class Spool:
+    """A copy of a pipe. The system frees its nameless file however the process ends."""
+
+    def __init__(self) -> None:
+        import tempfile
+
+        self.file = tempfile.TemporaryFile(buffering=0)  # noqa: SIM115
+        self.lock = threading.Lock()  # The file has one position for all its readers.
+        weakref.finalize(self, self.file.close)
+
+    def append(self, block: bytes) -> None:
+        with open(self.file.fileno(), "ab", closefd=False) as end:
+            end.write(block)
+
+    def size(self) -> int:
+        return os.fstat(self.file.fileno()).st_size
+
+
+class _Cursor(io.RawIOBase):
+    """One reader's place in a spool."""
+
+    def __init__(self, spool: Spool) -> None:
+        self._spool = spool
+        self._at = 0
+
+    def readable(self) -> bool:
+        return True
+
+    def seekable(self) -> bool:
+        return True
+
+    def fileno(self) -> int:
+        return self._spool.file.fileno()
+
+    def seek(self, offset: int, whence: int = os.SEEK_SET) -> int:
+        with self._spool.lock:
+            self._spool.file.seek(self._at)
+            self._at = self._spool.file.seek(offset, whence)
+        return self._at
+
+    def readinto(self, buffer: Any) -> int:
+        with self._spool.lock:
+            self._spool.file.seek(self._at)
+            count = self._spool.file.readinto(buffer) or 0
+        self._at += count
+        return count

@@ -3,7 +3,6 @@
 import io
 import os
 import sys
-import weakref
 from collections.abc import Callable, Iterator
 from contextlib import nullcontext
 from pathlib import Path
@@ -11,7 +10,7 @@ from typing import cast
 
 from corpora import built_in, remembered
 from corpora.corpus import Corpus
-from corpora.documents import Document
+from corpora.documents import Document, Spool
 from corpora.entries import unknown_name
 from corpora.errors import CorpusError, explained
 from corpora.files import expanded, find_documents
@@ -87,26 +86,16 @@ def _spooled(
     pipe: io.BufferedReader, name: str, options: Options, progress: Progress | None
 ) -> Corpus:
     """What can be read only once, kept in a private file for as long as the corpus lives."""
-    import tempfile
-
     failure = f"cannot keep a temporary copy of {name}"
     with explained(failure):
-        descriptor, location = tempfile.mkstemp(prefix="quoth-")
-        os.close(descriptor)
-    document = Document(Path(location), name, piped=True)
-    discard = weakref.finalize(document, document.path.unlink, missing_ok=True)
-    try:
-        size = 0
-        while True:
-            with explained(failure), document.path.open("ab") as copy:
-                written = copy.write(pipe.read1(BLOCK_BYTES))
-            if not written:
-                return Corpus(name, [document], options, progress)
-            if progress:
-                progress("reading", size := size + written, None)
-    except BaseException:
-        discard()
-        raise
+        spool = Spool()
+    while True:
+        with explained(failure):
+            spool.append(block := pipe.read1(BLOCK_BYTES))
+        if not block:
+            return Corpus(name, [Document(Path(name), name, spool=spool)], options, progress)
+        if progress:
+            progress("reading", spool.size(), None)
 
 
 def read_lines(

@@ -1,11 +1,11 @@
-import gc
 import io
 import os
-import stat
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 
 import corpora
@@ -52,15 +52,35 @@ def test_catalog_name_comes_before_a_file_and_says_so(save, tmp_path, monkeypatc
     assert list(corpora.load("./reviews")) == ["mine"]
 
 
-def test_standard_input_is_kept_privately_while_the_corpus_lives(monkeypatch):
-    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(b"one\ntwo")))
+def test_standard_input_can_be_read_by_several_readers_at_once(monkeypatch):
+    lines = [f"line {n} of what was piped in" for n in range(200_000)]
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO("\n".join(lines).encode())))
     corpus = corpora.load("-")
-    assert list(corpus) == list(corpus) == ["one", "two"]
-    (copy,) = corpus.paths
-    assert stat.S_IMODE(copy.stat().st_mode) == 0o600
-    del corpus
-    gc.collect()
-    assert not copy.exists()
+    assert list(zip(corpus, corpus, strict=True)) == [(line, line) for line in lines]
+    assert corpus.paths == []
+
+
+def test_standard_input_may_be_a_format_that_is_read_from_its_end(monkeypatch):
+    pq.write_table(pa.table({"text": ["red fox"]}), table := io.BytesIO())
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(table.getvalue())))
+    assert list(corpora.load("-")) == ["red fox"]
+
+
+@pytest.mark.parametrize("stop", ["terminate", "kill"])
+def test_a_killed_process_leaves_no_copy_of_standard_input(tmp_path, stop):
+    (folder := tmp_path / "temporary").mkdir()
+    code = "import corpora; corpora.load('-', progress=lambda *_: print(flush=True))"
+    with subprocess.Popen(
+        [sys.executable, "-c", code],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        bufsize=0,
+        env=os.environ | {"TMPDIR": str(folder)},
+    ) as process:
+        process.stdin.write(b"private\n")
+        assert process.stdout.readline()
+        getattr(process, stop)()
+    assert list(folder.iterdir()) == []
 
 
 def test_a_pipe_is_known_as_one(save, tmp_path, monkeypatch):
