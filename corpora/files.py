@@ -7,6 +7,7 @@ from pathlib import Path
 
 from corpora.documents import Document
 from corpora.errors import CorpusError, explained
+from corpora.models import MODEL_FILES, is_named_as_model, model_refusal
 from corpora.report import Report
 
 
@@ -33,9 +34,15 @@ def find_documents(source: str, report: Report) -> list[Document]:
             for match in map(Path, sorted(glob.glob(str(path), recursive=True))):  # noqa: PTH207
                 found += _walk(match, report)
         distinct = {file.resolve(): file for file in reversed(found)}
-    return [
-        Document(file.absolute(), str(file), optional=True) for file in sorted(distinct.values())
-    ]
+    documents = []
+    for file in sorted(distinct.values()):
+        if is_named_as_model(file):  # Not an input, so training into the folder can replace it.
+            report.drop(MODEL_FILES, str(file))
+        else:
+            documents.append(Document(file.absolute(), str(file), optional=True))
+    if found and not documents:
+        raise model_refusal(str(found[0]))
+    return documents
 
 
 def _walk(path: Path, report: Report) -> Iterator[Path]:

@@ -9,6 +9,7 @@ from itertools import chain
 from corpora.batches import Batches
 from corpora.decoding import decoded, line_blocks, sample_lines, text_chunks
 from corpora.errors import NoTextError
+from corpora.models import SAVED_MODEL_START, is_arpa, model_refusal
 from corpora.reading import BLOCK_BYTES, Reading
 from corpora.tables.delimited import find_dialect, read_delimited
 
@@ -44,6 +45,8 @@ def read_file(reading: Reading, suffix: str) -> Batches:
     chunks = reading.chunks()
     start = next(chunks, b"")
     chunks = chain([start], chunks)
+    if start.startswith(SAVED_MODEL_START):
+        raise model_refusal(reading.name)
     is_parquet = start.startswith((b"PAR1\x15", b"PAR1\x19")) or suffix == ".parquet"
     if suffix in _UNSUPPORTED or _UNSUPPORTED_START.match(start):
         raise NoTextError(
@@ -63,6 +66,8 @@ def read_file(reading: Reading, suffix: str) -> Batches:
 def _read_characters(reading: Reading, chunks: Iterator[bytes], suffix: str) -> Batches:
     start = next(filter(None, chunks), b"")
     chunks = chain([start], chunks)
+    if is_arpa(start):
+        raise model_refusal(reading.name)
     unnamed = suffix not in _DECLARED_DELIMITERS and not reading.options.verbatim
     if suffix in _JSON or ((unnamed or reading.options.column) and _JSON_START.match(start)):
         from corpora.tables.records import read_json, read_json_lines
