@@ -22,6 +22,13 @@ _LAST_WORD = regex.compile(
     r"(?r)(?:(?<![\p{L}\p{N}])['’])?[\p{L}\p{N}](?:['’-]?[\p{L}\p{N}\p{M}])*['’-]?\Z"
 )
 _LAST_CHUNK = regex.compile(r"(?r)[^ \t\r\n\0]+\Z")
+_LEADS_INTO_A_WORD = regex.compile(
+    r"""(?rx)(?:
+        (?<![:;=]-?)\p{Ps} | [\p{Pi}¿¡]       # an opening mark, but no smiley's mouth
+      | (?<![^\s\p{Ps}\p{Pi}:])["']+         # a straight quote with nothing to close on
+      | (?<=[\p{L}\p{N}])(?:\p{Pd}+|/)       # well- and/
+    )\Z"""
+)
 
 
 class Typed(NamedTuple):
@@ -37,6 +44,7 @@ class LineReader:
         self._backoff = backoff
         # A line is read again at every keystroke.
         self.tokens_of: Callable[[str], tuple[int, ...]] = lru_cache(1 << 14)(self._tokens_of)
+        self._context_of = lru_cache(1 << 14)(self._without_unknown_marks)
         self._closes: Callable[[int], bool] = lru_cache(1 << 14)(self._usually_ends_a_sentence)
 
     def read(self, line: str) -> Typed:
@@ -49,16 +57,23 @@ class LineReader:
                 fragment = fragment[1:]  # an opening quote, then
         head = line[: len(line) - len(fragment)]
         if fragment and head[-1:].strip():
-            # With a word after it, the quote in `"Wh` is read as one that opens.
-            return Typed(head, fragment, self.history(head + "x", spare=1))
+            return Typed(head, fragment, self.history(head, word_follows=True))
         return Typed(head, fragment, self.history(head))
 
-    def history(self, text: str, spare: int = 0) -> list[int]:
-        chunks = text[-_CHARACTERS_THAT_MATTER:].split()
-        tokens = [token for chunk in chunks for token in self.tokens_of(chunk)]
-        start = stop = len(tokens) - spare
+    def leads_into_a_word(self, text: str) -> bool:
+        """Whether the text ends in a mark that the next word touches, as `(` does."""
+        return not self._codec.tokenizer.verbatim and bool(_LEADS_INTO_A_WORD.match(text))
+
+    def history(self, text: str, word_follows: bool = False) -> list[int]:
+        # With a word after it, the quote in `"Wh` is read as one that opens.
+        stand_in = "x" * (word_follows or self.leads_into_a_word(text))
+        chunks = (text[-_CHARACTERS_THAT_MATTER:] + stand_in).split()
+        tokens = [token for chunk in chunks for token in self._context_of(chunk)]
+        start = stop = len(tokens) - len(stand_in)
         while start > 0 and not self._closes(tokens[start - 1]):
             start -= 1
+        while 0 < start < stop and self._codec.joins_left[tokens[start]]:
+            start += 1  # the quote in `home."` belongs to the sentence before
         return [START, *tokens[start:stop]]
 
     def _usually_ends_a_sentence(self, token: int) -> bool:
@@ -69,6 +84,14 @@ class LineReader:
 
     def _tokens_of(self, chunk: str) -> tuple[int, ...]:
         return tuple(self._codec.vocabulary.ids_of(self.tokenize(chunk)).tolist())
+
+    def _without_unknown_marks(self, chunk: str) -> tuple[int, ...]:
+        """An emoji should not make the model forget the words before it."""
+        ids = self.tokens_of(chunk)
+        if UNKNOWN not in ids or self._codec.tokenizer.verbatim:
+            return ids
+        pairs = zip(ids, self.tokenize(chunk), strict=False)
+        return tuple(number for number, token in pairs if number != UNKNOWN or has_letters(token))
 
     def tokenize(self, chunk: str) -> list[str]:
         tokenizer = self._codec.tokenizer

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
+import regex
 
 from lm.arrays import Floats, Ints, Mask
 from lm.completion.completer import Completer
@@ -20,6 +21,8 @@ from lm.writing.chain import Chain, Pace
 _ENDINGS_CONSIDERED = 20
 _LIKELY_ENOUGH_TO_BE_WHOLE = 0.02  # a typed word's share among the words that it could become
 _PARTICLES = [*"이가은는을를의에도만와과로랑", "으로", "에서", "에게", "이랑"]
+_QUOTES = tuple("\"'“‘«「『")
+_ENDS_IN_A_MARK = regex.compile(r"(?r)[^\p{L}\p{N}]\p{M}*\Z")
 
 
 class Opening(NamedTuple):
@@ -28,6 +31,7 @@ class Opening(NamedTuple):
     text: str
     history: list[int]  # the tokens of its last sentence, from START
     probability: float = 1.0
+    touches_next: bool = False  # no space comes after it, as after `(`
 
 
 FRESH = Opening("", [START])
@@ -59,27 +63,40 @@ def openings_of(prefix: str, completer: Completer) -> list[Opening]:
     composed = unicodedata.normalize("NFC", prefix)
     typed = completer.reader.read(composed)
     endings = _endings(prefix, typed, completer) if typed.fragment else []
-    return endings or [Opening(prefix, completer.reader.history(composed))]
+    if endings:
+        return endings
+    history = completer.reader.history(composed)
+    touches_next = completer.reader.leads_into_a_word(composed)
+    if touches_next and (prefix.endswith(_QUOTES) or not _has_words(history, completer)):
+        history = [START]  # what is quoted is a sentence of its own
+    return [Opening(prefix, history, touches_next=touches_next)]
+
+
+def _has_words(history: list[int], completer: Completer) -> bool:
+    return UNKNOWN in history or bool(completer.codec.is_word.take(history).any())
 
 
 def _endings(prefix: str, typed: Typed, completer: Completer) -> list[Opening]:
     fold = str if completer.codec.tokenizer.verbatim else str.lower
     fragment = fold(typed.fragment).replace("’", "'")
+    shouts = fold is not str and typed.fragment.isupper() and len(fragment.strip("'")) > 1
     endings = []
     for word, tokens, probability in completer.suggest(typed, 5 * _ENDINGS_CONSIDERED):
         if fold(word) == fragment and probability >= _LIKELY_ENOUGH_TO_BE_WHOLE:
             return []
         if fold(word).startswith(fragment):
-            history = [*typed.history, *tokens]
-            endings.append(Opening(prefix + word[len(fragment) :], history, probability))
+            rest = word[len(fragment) :].upper() if shouts else word[len(fragment) :]
+            endings.append(Opening(prefix + rest, [*typed.history, *tokens], probability))
     return endings[:_ENDINGS_CONSIDERED]
 
 
 def may_follow(opening: Opening, codec: Codec) -> Mask:
-    """The tokens that can come next: some text must, and after a space it stands apart."""
-    if opening.history == [START] or opening.text[-1].isspace():
+    """The tokens that can come next: some text must, after a space it stands apart, and after
+    a mark it is a word."""
+    after_mark = not codec.tokenizer.verbatim and _ENDS_IN_A_MARK.match(opening.text)
+    if not opening.text[-1:].strip():
         allowed = ~codec.joins_left
-    elif opening.history[-1] == UNKNOWN:
+    elif after_mark or opening.history[-1] == UNKNOWN:
         allowed = codec.begins_word.copy()
     else:
         allowed = np.ones(len(codec.vocabulary), np.bool_)
@@ -88,13 +105,24 @@ def may_follow(opening: Opening, codec: Codec) -> Mask:
 
 
 def after(
-    openings: Sequence[Opening], weights: Floats, chain: Chain, codec: Codec, trie: Trie
+    openings: Sequence[Opening],
+    weights: Floats,
+    chain: Chain,
+    codec: Codec,
+    trie: Trie,
+    loosely: bool,
 ) -> Drafter:
+    """Loosely, the first token needs to follow only the opening's last one."""
+    remembered = slice(-1 if loosely else 0, None)
+
     def draft(count: int, pace: Pace, random: "np.random.Generator") -> Drafts:
         shares = random.multinomial(count, weights / weights.sum())
         steps = [
             chain.first_steps(
-                trie.contexts(opening.history), may_follow(opening, codec), share, random
+                trie.contexts(opening.history[remembered]),
+                may_follow(opening, codec),
+                share,
+                random,
             )
             for opening, share in zip(openings, shares, strict=True)
             if share

@@ -128,13 +128,12 @@ class Editor:
         for row in suspect.nonzero()[0].tolist():
             if unmatched := finishing.unmatched_marks(texts[row]):
                 texts[row] = finishing.mend(texts[row], unmatched, typed[row]) or texts[row]
-                penalties[row] = _NEEDED_MENDING
+                # A mark that was typed is no fault of the draft.
+                penalties[row] = _NEEDED_MENDING * (unmatched[-1] >= typed[row])
         return texts, penalties
 
     def _join(self, opening: Opening, first_token: int, text: str) -> str:
-        touches = (
-            self._codec.joins_left[first_token] or self._codec.joins_right[opening.history[-1]]
-        )
+        touches = opening.touches_next or self._codec.joins_left[first_token]
         return opening.text + ("" if touches or not opening.text[-1:].strip() else " ") + text
 
     @cached_property

@@ -4,7 +4,7 @@ import regex
 
 from lm.text.tokenizers import WORD
 
-_CLOSERS = dict(zip("([{“「『《〈（\"'", ")]}”」』》〉）\"'", strict=True))
+_CLOSERS = dict(zip("([{“«「『《〈（【\"'", ")]}”»」』》〉）】\"'", strict=True))
 PAIRED_MARKS = "".join(sorted({*_CLOSERS, *_CLOSERS.values()}))
 _SMILEY = r"(?<!\S)[:;=]-?[()](?!\w)"
 # Words and smileys are matched only to be passed over: the apostrophe of `'tis` is no quote.
@@ -13,14 +13,12 @@ _MARK = regex.compile(rf"(?i)(?:{WORD}|{_SMILEY})(*SKIP)(*FAIL)|[{regex.escape(P
 
 def unmatched_marks(text: str) -> list[int]:
     """The places of the quotes and brackets that have no partner."""
+    text = text.replace("‘", "'").replace("’", "'")  # as the tokenizer reads them
     open_marks: list[int] = []
     strays = []
     for mark in _MARK.finditer(text):
         place, character = mark.start(), mark[0]
-        may_open, may_close = character in _CLOSERS, True
-        if _CLOSERS.get(character) == character:  # only its neighbours show which way it faces
-            before, after = text[:place][-1:].strip(), text[place + 1 : place + 2].strip()
-            may_open, may_close = bool(after or not before), bool(before or not after)
+        may_open, may_close = _faces(text, place)
         if may_close and open_marks and character == _CLOSERS[text[open_marks[-1]]]:
             open_marks.pop()
         elif may_open:
@@ -30,14 +28,27 @@ def unmatched_marks(text: str) -> list[int]:
     return sorted(strays + open_marks)
 
 
+def _faces(text: str, place: int) -> tuple[bool, bool]:
+    """Whether a mark may open, and whether it may close."""
+    character = text[place]
+    if _CLOSERS.get(character) != character:
+        return character in _CLOSERS, True
+    # Only its neighbours show which way a straight quote faces: in `boys',` it opens nothing.
+    before, after = text[:place][-1:].strip(), text[place + 1 : place + 2].strip()
+    may_open = after.isalnum() or not before or (bool(after) and before in _CLOSERS)
+    return may_open, bool(before or not after)
+
+
 def mend(text: str, unmatched: list[int], typed: int) -> str:
     """Drops unmatched marks, but closes those in the first `typed` characters, which must stay."""
     for place in reversed(unmatched):
-        if place < typed:
-            text += _CLOSERS.get(text[place], "")
-        else:
+        if place >= typed:
             before, after = text[:place], text[place + 1 :]
             text = before + (after.lstrip() if before[-1:] in ("", " ") else after)
+        elif text[place] == "‘":
+            text += "’"
+        elif _faces(text, place)[0]:
+            text += _CLOSERS[text[place]]
     return text.rstrip()
 
 

@@ -77,6 +77,9 @@ class Writer:
             lines = self._most_likely(count, request.beam, request)
         else:
             lines = write(count, self._drafter(request))
+            if request.prefix and _copies(lines):  # the corpus may go on from it in only one way
+                looser = write(count, self.after(request.prefix, request.sampling, loosely=True))
+                lines = min(lines, looser, key=_copies)
         if request.sentences == 1:
             return lines
         rest = request.sentences - 1
@@ -88,12 +91,12 @@ class Writer:
             return self.after(request.prefix, request.sampling)
         return self.around(drafts.anchors_of(request.about, self._completer()), request.sampling)
 
-    def after(self, prefix: str, sampling: Sampling) -> Drafter:
+    def after(self, prefix: str, sampling: Sampling, loosely: bool = False) -> Drafter:
         openings = drafts.openings_of(prefix, self._completer()) if prefix else [drafts.FRESH]
         scores = log10(np.array([opening.probability for opening in openings]))
         weights = sampling.weights(scores, np.zeros(len(scores), np.int32))
         chain = self._chain(sampling, False)
-        return drafts.after(openings, weights, chain, self._codec, self._backoff.trie)
+        return drafts.after(openings, weights, chain, self._codec, self._backoff.trie, loosely)
 
     def around(self, anchors: list[list[int]], sampling: Sampling) -> Drafter:
         forwards, backwards = self._chain(sampling, False), self._chain(sampling, True)
@@ -165,6 +168,10 @@ def _already_seen(sentences: list[Sentence], seen: set[str]) -> Mask:
         repeats[row] = text in seen
         seen.add(text)
     return repeats
+
+
+def _copies(sentences: list[Sentence]) -> int:
+    return sum(bool(sentence.copied) for sentence in sentences)
 
 
 def _paragraph(sentences: list[Sentence]) -> Sentence:

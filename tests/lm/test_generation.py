@@ -113,6 +113,54 @@ def test_a_prefix_is_kept_and_continued(romeo, prefix):
         assert not prefix.endswith(" ") or text[len(prefix)] not in " ,.;:?!"
 
 
+@pytest.mark.parametrize("marks", ['""', "“”", "‘’", "''", "()", "[]", "「」", "«»"])
+@pytest.mark.parametrize(("name", "lead"), [("romeo", "He said, "), ("reviews", "그는 ")])
+def test_an_opening_mark_touches_its_word_and_is_closed(request, name, lead, marks):
+    for prefix in (marks[0], lead + marks[0]):
+        for text in texts(request.getfixturevalue(name), 10, prefix=prefix):
+            rest = text[len(prefix) :]
+            assert re.match(r"'?\w", rest), text
+            assert marks[1] in rest.replace("'", marks[1] if marks[0] == "‘" else "'"), text
+
+
+@pytest.mark.parametrize("prefix", ["the boys'", "the boys’", "He is 6' 2\"", 'Why?"', "Ay :("])
+def test_a_mark_that_opens_nothing_is_not_closed(prefix):
+    model = lm.train(["the boys' dog runs.", "the girls', too.", 'why, "run", he said.'])
+    for text in texts(model, 10, prefix=prefix, allow_copies=True):
+        assert re.fullmatch(r" \w.*\.", text[len(prefix) :]), text
+
+
+@pytest.mark.parametrize(
+    ("prefix", "expected"),
+    [
+        ('He said, "', 'He said, "Red fox runs."'),
+        ("(", "(Red fox runs.)"),
+        ("Red (", "Red (fox runs.)"),
+        ("Red—", "Red—fox runs."),
+        ("Red 😀", "Red 😀 fox runs."),
+        ("😀", "😀 Red fox runs."),
+        ('"Fox runs."', '"Fox runs." Red fox runs.'),
+        ("RED FO", "RED FOX runs."),
+    ],
+)
+def test_a_prefix_is_continued_in_its_spacing_case_and_context(prefix, expected):
+    model = lm.train(["red fox runs."] * 3)
+    assert texts(model, 1, prefix=prefix) == texts(model, 1, prefix=prefix, beam=2) == [expected]
+
+
+def test_a_prefix_with_one_way_on_in_the_corpus_is_not_just_copied(bard):
+    sentences = bard.generate(5, prefix="the boys'", seed=1)
+    assert len(set(sentences)) == 5
+    assert not any(copied or text.endswith("'") for text, copied in sentences)
+
+
+def test_a_half_typed_syllable_is_never_rewritten():
+    lines = ["정말 재미있다", "정말 재밌다"]
+    assert texts(lm.train(lines, tokenizer="words"), 1, prefix="정말 잼")[0].startswith("정말 잼 ")
+    slang = lm.train([*lines, "정말 잼있게 봤다"], tokenizer="words")
+    assert texts(slang, 1, prefix="정말 잼") == ["정말 잼있게 봤다"]
+
+
 def test_a_half_typed_word_is_finished_and_a_whole_one_is_not(bard, reviews):
     assert texts(bard, 1, prefix="wherefore art th")[0].startswith("wherefore art thou")
     assert all(re.match(r"Thou\b", text) for text in texts(bard, 50, prefix="Thou"))
@@ -205,6 +253,8 @@ def test_a_large_label_stands_alone(reviews):
         ('He said "go [now]" and ‘left’', None),
         ('Go" he said (softly', "Go he said softly"),
         ("a ( b", "a b"),
+        ("the boys', and the girls’.", None),
+        ('he said ("go") and 영화"괴물"은', None),
         ("“Ay (so” it is", "Ay so it is"),
     ],
 )
