@@ -73,7 +73,9 @@ def _fits(opening: re.Pattern[str], lines: list[str]) -> bool:
 
 def read_chat(reading: Reading, lines: Iterable[str], opening: re.Pattern[str]) -> Batches:
     reading.report.detect("layout", "a chat log")
-    reading.report.remark("read as a chat log, with the senders as labels")
+    reading.report.remark(
+        "read as a chat log, with the senders as labels (--split lines keeps each line whole)"
+    )
     lines = _tidied(lines)
     if opening.pattern != _UNTIMED:
         lines = _without_notices(reading, lines, opening)

@@ -46,7 +46,12 @@ def read_text(reading: Reading, blocks: Iterator[bytes], *, markdown: bool) -> B
     style = tag_style(sample)
     if from_gutenberg and not style:  # A preface may fill the start.
         style = tag_style(sample_lines(first, len(first) // 2))
-    if not markdown and (opening := opening_of(sample, staged=bool(style and style.staged))):
+    staged = bool(style and style.staged)
+    opening = None if markdown else opening_of(sample, staged=staged)
+    if reading.options.split == "lines":
+        # This is the way out for a misjudged file, so names alone do not make it a dialogue.
+        style = style if staged and not opening else None
+    elif opening:
         yield from read_chat(reading, chain.from_iterable(map(lines_of, blocks)), opening)
         return
     if style and (style.staged or not markdown):

@@ -68,3 +68,16 @@ def test_notices_and_attachments_are_left_out_and_counted(save, app, notice, pla
 
 def test_verbatim_keeps_the_log_as_it_stands(read):
     assert read(log("IRC"), verbatim=True) == log("IRC").splitlines()
+
+
+@pytest.mark.parametrize("app", LOGS)
+def test_split_lines_reads_no_chat(read, app):
+    lines = [line.strip() for line in log(app).splitlines() if line]
+    assert read(log(app), split="lines") == lines
+
+
+@pytest.mark.parametrize("between", ["\n", "\n\n"])
+@pytest.mark.parametrize("levels", [("Error", "Warning"), ("ERROR", "WARNING")])
+def test_split_lines_is_the_way_out_for_a_misjudged_log(read, between, levels):
+    lines = [f"{level}: disk {n} is full" for n in range(5) for level in levels] + ["at line 3"]
+    assert read(between.join(lines), split="lines") == lines
