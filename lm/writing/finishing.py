@@ -9,6 +9,8 @@ PAIRED_MARKS = "".join(sorted({*_CLOSERS, *_CLOSERS.values()}))
 _SMILEY = r"(?<!\S)[:;=]-?[()](?!\w)"
 # Words and smileys are matched only to be passed over: the apostrophe of `'tis` is no quote.
 _MARK = regex.compile(rf"(?i)(?:{WORD}|{_SMILEY})(*SKIP)(*FAIL)|[{regex.escape(PAIRED_MARKS)}]")
+# Any other last mark, such as `~`, `^^` or an emoji, shows where a sentence ends.
+_BARE_END = regex.compile(r"""(?r)[\p{L}\p{N}]\p{M}*[%\p{Pe}\p{Pf}"']*\Z""")
 
 
 def unmatched_marks(text: str) -> list[int]:
@@ -55,3 +57,8 @@ def mend(text: str, unmatched: list[int], typed: int) -> str:
 def close(text: str) -> str:
     """A speech that was broken off ends with a full stop instead."""
     return text.rstrip(",;:—- ") + "."
+
+
+def with_stop(text: str) -> str:
+    """So that the next sentence of a paragraph does not run into this one."""
+    return text + "." if _BARE_END.match(text) else text

@@ -14,7 +14,7 @@ from lm.ngrams.backoff import Backoff, log10
 from lm.options import MAX_BEAM, MAX_SENTENCES, check_range
 from lm.progress import Progress
 from lm.text.codec import Codec
-from lm.writing import drafts
+from lm.writing import drafts, finishing
 from lm.writing.beam import most_likely
 from lm.writing.chain import Chain
 from lm.writing.drafts import Drafter, Drafts
@@ -84,7 +84,12 @@ class Writer:
             return lines
         rest = request.sentences - 1
         more = iter(write(len(lines) * rest, self._drafter(replace(request, prefix=""))))
-        return [_paragraph([first, *islice(more, rest)]) for first in lines]
+        return [self._paragraph([first, *islice(more, rest)]) for first in lines]
+
+    def _paragraph(self, sentences: list[Sentence]) -> Sentence:
+        finish = str if self._codec.tokenizer.verbatim else finishing.with_stop
+        copied = None if sentences[0].copied is None else any(part.copied for part in sentences)
+        return Sentence(" ".join(finish(part.text) for part in sentences), copied)
 
     def _drafter(self, request: Request) -> Drafter:
         if request.about is None:
@@ -172,11 +177,6 @@ def _already_seen(sentences: list[Sentence], seen: set[str]) -> Mask:
 
 def _copies(sentences: list[Sentence]) -> int:
     return sum(bool(sentence.copied) for sentence in sentences)
-
-
-def _paragraph(sentences: list[Sentence]) -> Sentence:
-    copied = None if sentences[0].copied is None else any(part.copied for part in sentences)
-    return Sentence(" ".join(part.text for part in sentences), copied)
 
 
 def _enough(sentences: list[Sentence], count: int, length: Length) -> list[Sentence]:

@@ -193,6 +193,23 @@ def test_a_paragraph(foxes):
     assert text.count("runs") == 3
 
 
+@pytest.mark.parametrize(
+    ("line", "tokenizer", "expected"),
+    [
+        ("정말 좋았다", "words", "정말 좋았다. 정말 좋았다."),
+        ("정말 (좋았다)", "words", "정말 (좋았다). 정말 (좋았다)."),
+        ("정말 좋았다!", "words", "정말 좋았다! 정말 좋았다!"),
+        ("정말 좋았다~", "words", "정말 좋았다~ 정말 좋았다~"),
+        ('정말 "좋았다."', "words", '정말 "좋았다." 정말 "좋았다."'),
+        ("정말 좋았다", "whitespace", "정말 좋았다 정말 좋았다"),
+    ],
+)
+def test_a_paragraph_shows_where_its_sentences_end(line, tokenizer, expected):
+    model = lm.train([line], tokenizer=tokenizer)
+    assert texts(model, 1, sentences=2, prefix="정말") == [expected]
+    assert texts(model, 1) == [line]
+
+
 def test_beam_search_finds_what_greedy_choice_misses():
     model = lm.train([*(f"x a {end}" for end in "pqrst"), *["x b y"] * 4], smoothing="mle")
     assert texts(model, 1, top_k=1, allow_copies=True)[0].startswith("X a")
