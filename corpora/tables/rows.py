@@ -94,12 +94,21 @@ def _stands_out(rows: list[Row], at: int) -> bool:
         if len(rows[at]) > 1 and (plain(name) == "id" or label_rank(name) is not None):
             return True
     cells = [cell for row in below for cell in row if cell.strip()]
+    if _filled(rows[at]) == 1 and not _is_field_name("".join(rows[at]).strip(), cells):
+        return False
     words = all(
         plain(name).count(" ") == 0 and name.strip()[-1:] not in ".!?"
         for name in rows[at]
         if name.strip()
     )
     return words and sum(" " in cell.strip() for cell in cells) > 0.9 * len(cells)
+
+
+def _is_field_name(word: str, cells: list[str]) -> bool:
+    """Over a single column, a lone word is as likely a short review: `Excellent`."""
+    if names_text(word) or label_rank(word) is not None:
+        return True
+    return word.islower() and len(cells) > 1 and all(cell.strip()[0].isupper() for cell in cells)
 
 
 def first_rows(rows: Iterator[Row]) -> list[Row]:

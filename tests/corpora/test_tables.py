@@ -118,6 +118,26 @@ def test_one_column(read):
     assert read("Slow, but fine\nGood, really\n", "a.csv") == ["Slow, but fine", "Good, really"]
 
 
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["좋아요", "배송이 빨라요", "다시 살게요"],
+        ["Excellent", "The food was cold", "Will come again"],
+        ["ok", "the food was cold", "will come again"],
+        ["good", "배송이 빨라요", "다시 살게요"],
+    ],
+)
+def test_a_first_row_of_one_word_is_no_header(read, tmp_path, lines):
+    assert read("\n".join(lines), "a.csv") == lines
+    assert list(corpora.load(workbook(tmp_path / "a.xlsx", data=zip(lines)))) == lines
+
+
+@pytest.mark.parametrize("header", ["Comments", "리뷰", "review_text", "remarks"])
+def test_one_column_may_have_a_header(read, header):
+    lines = ["The food was cold", "Will come again"]
+    assert read("\n".join([header, *lines]), "a.csv") == lines
+
+
 @pytest.mark.parametrize("delimiter", ",;\t")
 def test_what_the_csv_module_writes_is_read_back(read, delimiter):
     draw = random.Random(3)
