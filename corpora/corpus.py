@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 import xxhash
 
 from corpora.documents import Document
-from corpora.errors import NoTextError, explained
+from corpora.errors import NO_TEXT_COLUMN, NoTextError, explained
 from corpora.options import Options
 from corpora.reading import BLOCK_BYTES, Reading, plain_name
 from corpora.report import Preview, Progress, Report
@@ -117,7 +117,9 @@ class Corpus:
                 def tick(file: io.BufferedReader = file, done: int = done) -> None:
                     self._tell(min(done + file.tell(), total), total)
 
-                reading = Reading(document.name, file, self._options, report, tick)
+                reading = Reading(
+                    document.name, file, self._options, report, tick, document.optional
+                )
                 started = False
                 try:
                     for batch in _read_document(document, reading):
@@ -132,6 +134,10 @@ class Corpus:
             done += size
         if refusals and len(refusals) == len(self._documents):
             raise refusals[0]
+        # The column's name may be mistyped, though the folder's prose was read.
+        lacking = [refusal for refusal in refusals if refusal.kind == NO_TEXT_COLUMN]
+        if lacking and self._options.column:
+            report.remark(str(lacking[0]))
         self._tell(total, total)
 
     def _tell(self, done: int, total: int) -> None:

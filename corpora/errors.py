@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+NO_TEXT_COLUMN = "files with no text column"
+
 
 class CorpusError(Exception):
     """A source cannot be found or read."""
@@ -19,7 +21,7 @@ class DownloadError(CorpusError):
 class NoTextError(CorpusError):
     """A file is of a kind that holds no text for us. A folder skips such files."""
 
-    def __init__(self, message: str, kind: str = "files with no text column") -> None:
+    def __init__(self, message: str, kind: str = NO_TEXT_COLUMN) -> None:
         super().__init__(message)
         self.kind = kind
 

@@ -88,6 +88,9 @@ def _read_characters(reading: Reading, chunks: Iterator[bytes], suffix: str) -> 
     if not markdown and (dialect := find_dialect(reading, sample_lines(first), declared)):
         return read_delimited(reading, blocks, dialect)
     reading.report.detect("format", "Markdown" if markdown else "plain text")
+    if reading.options.column:
+        subject = "some of the files have" if reading.optional else f"{reading.name} has"
+        reading.report.remark(f"{subject} no columns, so all of that text was read")
     if reading.options.verbatim:
         return read_verbatim(reading, blocks)
     return read_text(reading, blocks, markdown=markdown)

@@ -37,6 +37,7 @@ class Reading:
     report: Report
     # Called between steps of work. It reports progress, and cancels by raising.
     tick: Callable[[], None] = lambda: None
+    optional: bool = False  # one of a folder's files, which are too many to name in notes
     packed: bool = False  # known once the first chunk has been read
 
     def chunks(self) -> Iterator[bytes]:

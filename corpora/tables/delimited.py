@@ -5,14 +5,14 @@ import re
 from collections import Counter, deque
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, zip_longest
 
 from corpora import limits
 from corpora.batches import Batches
 from corpora.decoding import lines_of
 from corpora.errors import CorpusError
 from corpora.reading import Reading
-from corpora.tables.columns import are_labels, is_text, label_rank, plain
+from corpora.tables.columns import are_labels, is_text, label_rank, plain, same_name
 from corpora.tables.rows import SAMPLE_ROWS, Row, find_start, first_rows, is_blank, read_rows
 
 _DELIMITERS = {"\t": "tab", ",": "comma", ";": "semicolon", "|": "bar"}
@@ -32,18 +32,18 @@ def find_dialect(reading: Reading, sample: list[str], declared: str | None) -> D
 
     `declared` is the delimiter that the file's name promises.
     """
-    promised = bool(declared or reading.options.column)
-    lines = sample[: SAMPLE_ROWS if promised else 100]
+    column = reading.options.column
+    lines = sample[: SAMPLE_ROWS if declared or column else 100]
     merits: dict[Dialect, tuple[bool, float, bool]] = {}
     for delimiter in _DELIMITERS:
         present = any(delimiter in line for line in lines[:40])
         if not present or not (rows := first_rows(_split(reading, lines, Dialect(delimiter, 0)))):
             continue
-        start = find_start(rows, reading.options.column)
+        start = find_start(rows, column)
         rows = rows[start.row :]
         width = len(rows[0]) if start.named else Counter(map(len, rows)).most_common(1)[0][0]
         regular = sum(len(row) == width for row in rows) / len(rows)
-        if promised:
+        if declared:
             is_table = start.named or delimiter == declared == "\t"
             is_table = is_table or (regular >= 0.6 and not _is_prose(rows, delimiter))
         elif start.named:
@@ -52,12 +52,25 @@ def find_dialect(reading: Reading, sample: list[str], declared: str | None) -> D
             is_table = regular == 1 and start.row == 0 and not reading.options.verbatim
             is_table = is_table and _has_data_column(rows[start.headed :], delimiter)
             is_table = is_table and not _is_prose(rows, delimiter)
+        if column and not declared:
+            is_table = is_table or _could_have_column(rows, delimiter, width, column)
         if is_table and width > 1:
             dialect = Dialect(delimiter, width, _uses_quoting(lines, delimiter))
             merits[dialect] = (start.named, regular, delimiter == declared)
     if merits:
         return max(merits, key=merits.__getitem__)
-    return Dialect(_NO_DELIMITER, 1) if promised else None
+    top = next(filter(str.strip, lines), "")
+    return Dialect(_NO_DELIMITER, 1) if declared or (column and same_name(top, column)) else None
+
+
+def _could_have_column(rows: list[Row], delimiter: str, width: int, column: str) -> bool:
+    """Asking for a column makes a table likelier, but prose may be read beside the tables."""
+    if len(rows) < 2 or sum(len(row) >= width for row in rows) < 0.6 * len(rows):
+        return False
+    if any(same_name(cell, column) for cell in rows[0]):
+        return True
+    filled = sum(any(map(str.strip, cells)) for cells in zip_longest(*rows, fillvalue=""))
+    return filled > 1 and not _is_prose(rows, delimiter)  # An indenting tab makes no column.
 
 
 def _has_data_column(rows: list[Row], delimiter: str) -> bool:

@@ -196,6 +196,52 @@ def test_ambiguous_columns_are_listed_and_can_be_chosen(read, save):
     assert "no column of text" in refusal(save("x,y\n1,2\n3,4\n", "a.csv"))
 
 
+QUESTIONS = "question,answer\nWho is it?,It is the cook.\nAnd you?,I am well.\n"
+ANSWERS = ["It is the cook.", "I am well."]
+
+
+@pytest.mark.parametrize("column", ["answer", "2"])
+@pytest.mark.parametrize("name", ["a.txt", "a.md"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Red fox\nRed hen\n",
+        "Well, it rained\nYes, all day\nNo, not here\n",
+        "It rained\nCome, answer\nNobody did\nWe left\n",
+        "\tIt rained.\n\tWe left.\n\tNobody came.\n",
+        "Ann: are you in?\nBob: yes, until ten\nAnn: good\nBob: come, then\n",
+    ],
+)
+def test_column_leaves_other_text_as_it_is(save, text, name, column):
+    path = save(text, name)
+    corpus = corpora.load(path, column=column)
+    assert list(corpus) == list(corpora.load(path))
+    assert corpus.notes[0].startswith(f"{path} has no columns")
+
+
+def test_column_in_a_folder_of_prose_and_tables(save, tmp_path):
+    save(QUESTIONS, "d/a.csv")
+    save("Red fox", "d/b.txt")
+    assert list(corpora.load(tmp_path / "d", column="answer")) == [*ANSWERS, "Red fox"]
+    mistyped = corpora.load(tmp_path / "d", column="anser")
+    assert list(mistyped) == ["Red fox"]
+    assert "its columns are 'question' and 'answer'" in mistyped.notes[1]
+
+
+@pytest.mark.parametrize("header", ["question", "What did the caller ask?"])
+@pytest.mark.parametrize("delimiter", [",", "\t", "|"])
+def test_column_of_a_table_saved_as_text(read, save, header, delimiter):
+    content = QUESTIONS.replace("question", header).replace(",", delimiter)
+    assert read(content, column="answer") == read(content, column="2") == ANSWERS
+    assert "and 'answer'" in refusal(save(content), column="reply")
+
+
+def test_column_finds_tables_that_look_like_text(read):
+    assert read(QUESTIONS.replace(",", ", "), column="answer") == ANSWERS
+    assert read("\n".join(["Answer", *ANSWERS]), column="answer") == ANSWERS
+    assert read(QUESTIONS.partition("\n")[2], column="2") == ANSWERS
+
+
 def test_only_sentiment_is_called_positive_and_negative(save):
     body = "1\t좋은 영화\t1\n2\t나쁜 영화\t0\n3\t최고\t1\n"
     for header in ["id\tdocument\tlabel\n", ""]:
