@@ -323,3 +323,27 @@ print("no")
         "Quoted *words*.",
         "Inside tags.",
     ]
+
+
+@pytest.mark.parametrize(
+    ("markdown", "kept", "reason"),
+    [
+        ("<pre>\nMy poem\n\n<b>goes</b> on\n</pre>", [], "code blocks"),
+        ("<script>\nlet a = 1", [], "scripts and styles"),
+        ("<style>p { color: red }</style>", [], "scripts and styles"),
+        ("<!-- To do -->", [], "HTML tags and comments"),
+        ("<?php echo 1 ?>", [], "HTML tags and comments"),
+        ('<img alt="A cat">', [], "HTML tags and comments"),
+        ("<p>One<br/>two</p>", ["One two"], "HTML tags and comments"),
+        ("Dear <name>", ["Dear"], "HTML tags and comments"),
+        ("$$x^2$$", [], "formulas"),
+        ("![[cat.png]]", [], "images"),
+        ("[[Plans|The plan]]", ["The plan"], "link targets"),
+        ("[Ann]: Hello", [], "link definitions"),
+        ("| A |\n|---|\n| B | C |\n| D |", ["A", "B", "D"], "cells beyond a table's header"),
+    ],
+)
+def test_whatever_markdown_loses_is_reported(save, markdown, kept, reason):
+    preview = corpora.load(save(f"Intro.\n\n{markdown}\n", "a.md")).preview()
+    assert preview.sentences == ["Intro.", *kept]
+    assert [dropped.reason for dropped in preview.dropped] == [reason]
