@@ -5,12 +5,13 @@ import shutil
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
+from statistics import median
 from time import perf_counter
 
 import lm
 from bench import inputs
 from bench.inputs import Unavailable
-from bench.measure import Row, alone, medians, run, seconds, versus
+from bench.measure import Row, duration, medians, run, seconds, versus
 
 _PRESAGE = """<Presage>
 <PredictorRegistry><PREDICTORS>{predictors}</PREDICTORS></PredictorRegistry>
@@ -82,21 +83,22 @@ def _simulate_presage(learn: bool) -> tuple[float, float]:
 def korean() -> Iterator[Row]:
     model = inputs.review_model()
     model.warm_up()
+    # Each input is new, so that no answer comes from a cache.
+    reviews = [line for line in inputs.reviews()[::1000] if len(line.split()) > 3][:101]
+    openings = [" ".join(line.split()[:2]) for line in reviews]
     long_line = " ".join(inputs.reviews()[:400])[:10_000]
-    for name, typed in {
-        "an empty prefix": "",
-        "one letter": "ㅇ",
-        "a half-typed word": "정말 잼",
-        "a slip": "정말 재밌엌ㅆ다요",
-        "a 10,000-character line": long_line + " 재",
+    for name, lines in {
+        "an empty prefix": [f"{words} " for words in openings],
+        "one letter": [f"{words} ㅇ" for words in openings],
+        "a slip": [f"{words} {words.split()[0][::-1]}ㅆ" for words in openings],
+        "a 10,000-character line": [f"{long_line} {words} 재" for words in openings],
+        "each key of 50 reviews": [
+            line[:size] for line in inputs.reviews()[7::4000] for size in range(len(line))
+        ],
     }.items():
-        yield alone(f"Keystroke on 200,000 reviews: {name}", partial(_keystroke, model, typed), 21)
-    slowest = max(
-        seconds(partial(_keystroke, model, line[:size]))
-        for line in inputs.reviews()[::4000]
-        for size in range(len(line))
-    )
-    yield Row("The slowest keystroke in typing 50 reviews", f"{slowest * 1e3:.1f} ms")
+        times = [seconds(partial(_keystroke, model, line)) for line in lines]
+        figures = f"median {duration(median(times))}, most {duration(max(times))}"
+        yield Row(f"Keystroke on 200,000 reviews: {name}", figures)
     yield Row("Keystroke savings: reviews, held out", f"{model.keystrokes().savings:.1%}")
 
 

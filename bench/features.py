@@ -5,6 +5,7 @@ import shlex
 import tempfile
 from collections.abc import Iterator
 from functools import partial
+from itertools import cycle
 from pathlib import Path
 from unittest.mock import patch
 
@@ -41,6 +42,7 @@ def from_python() -> Iterator[Row]:
     bard.save("bard.quoth")
     saved = lm.load("bard.quoth")
     sentence = bard.generate(seed=0)[0].text
+    slips = cycle(["wherefroe", "villian", "daugther", "honuor", "gentelman"])
     jobs = {
         "Read the 38 plays": lambda: list(corpora.load("shakespeare")),
         "Train on them": lambda: lm.train(lines),
@@ -61,7 +63,7 @@ def from_python() -> Iterator[Row]:
         "Generate with top-p": lambda: bard.generate(top_p=0.8),
         "Generate about a word": lambda: bard.generate(about="sword"),
         "Generate by beam search": lambda: bard.generate(prefix="My lord", beam=8),
-        "Correct a slip": lambda: bard.complete("wherefroe"),
+        "Correct a slip": lambda: bard.complete(next(slips)),
         "Find a phrase": lambda: bard.find("my good lord"),
         "Explain a sentence": lambda: bard.explain(sentence),
     }

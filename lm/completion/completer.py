@@ -3,7 +3,7 @@
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -23,8 +23,9 @@ from lm.text.vocabulary import END, FIRST_WORD, START, UNKNOWN
 
 _RECENT_WEIGHT = 0.15
 _SPARE_CANDIDATES = 30  # rescored exactly, where a word's first token gives only an estimate
+_LEAST_RANKED = 6  # so that the ghost text reuses the ranking that the list needed
 _CHARACTERS_REMEMBERED = 300  # of the line itself
-_CONFIDENT = 0.4
+_LOG10_OF_CONFIDENT = np.log10(0.4)
 _LONGEST_GHOST = 10  # tokens
 
 
@@ -49,6 +50,7 @@ class Completer:
         self.backoff = backoff
         self._predictor = Predictor(backoff, classes)
         self.reader = LineReader(lexicon, backoff)
+        self._matches = lru_cache(2)(self._best_matches)
 
     def complete(self, line: str, count: int, recent: RecentWords | None) -> list[Completion]:
         typed = self.reader.read(unicodedata.normalize("NFC", line))
@@ -101,12 +103,12 @@ class Completer:
         tokens: list[int] = []
         whole = 0  # how many of the tokens make whole words
         while len(tokens) < _LONGEST_GHOST:
-            probabilities = self.backoff.distribution(history + tokens)
-            token = int(probabilities.argmax())
+            scores = self.backoff.log10_after(history + tokens)
+            token = int(scores.argmax())
             continues_word = self.codec.is_word[token] and self.codec.joins_left[token]
             if not continues_word and not (tokens and self.codec.joins_right[tokens[-1]]):
                 whole = len(tokens)
-            if token < FIRST_WORD or probabilities[token] < _CONFIDENT or token in tokens:
+            if token < FIRST_WORD or scores[token] < _LOG10_OF_CONFIDENT or token in tokens:
                 break
             tokens.append(token)
         run_on = self.codec.decode(np.array([*tokens[:whole], END]), opens_sentence=False)[0]
@@ -118,28 +120,33 @@ class Completer:
     ) -> list[Suggestion]:
         """The likeliest words that the fragment could become, itself included."""
         keys = keystrokes(typed.fragment)
-        following = self._predictor.after(typed.history)
+        history = tuple(typed.history[-self.backoff.trie.order :])
+        found, total = self._matches(history, keys, max(count, _LEAST_RANKED))
+        found = found[:count]
+        if recent:
+            found, total = self._favour(recent, typed, found, total, count)
+        # Without letters to go on, punctuation and the sentence's end keep their share.
+        return _as_shares(found, total if keys else 1.0)
+
+    def _best_matches(
+        self, history: tuple[int, ...], keys: str, count: int
+    ) -> tuple[list[Suggestion], float]:
         matches = self.lexicon.beginning_with(keys)
         words: slice | Ints = matches
         if len(by_initials := self.lexicon.with_initials(keys)):
             elsewhere = (by_initials < matches.start) | (by_initials >= matches.stop)
             words = np.concatenate([np.arange(matches.start, matches.stop), by_initials[elsewhere]])
-        found, total = self._rank(typed.history, following, words, count)
-        if recent:
-            found, total = self._favour(recent, typed, following, found, total, count)
-        # Without letters to go on, punctuation and the sentence's end keep their share.
-        return _as_shares(found, total if keys else 1.0)
+        return self._rank(history, words, count)
 
     def _rank(
         self,
-        history: list[int],
-        following: Floats,
+        history: Sequence[int],
         words: slice | Ints,
         count: int,
         likelihoods: Floats | None = None,
     ) -> tuple[list[Suggestion], float]:
         """The best of some words, and the probability of them all."""
-        lexicon = self.lexicon
+        lexicon, following = self.lexicon, self._predictor.after(history)
         estimates = following.take(lexicon.first_tokens[words])
         if self.codec.tokenizer.cuts_words:
             estimates *= lexicon.shares[words]
@@ -161,7 +168,7 @@ class Completer:
         ]
         return found, float(estimates.sum())
 
-    def _after_first_token(self, history: list[int], words: Ragged) -> Floats:
+    def _after_first_token(self, history: Sequence[int], words: Ragged) -> Floats:
         """The probability of the rest of each word's tokens, and of the word stopping there."""
         context = history[max(0, len(history) - self.backoff.trie.order + 1) :]
         rows = Ragged.side_by_side(Ragged.of([context] * len(words)), words)
@@ -175,11 +182,11 @@ class Completer:
         self,
         recent: RecentWords,
         typed: Typed,
-        following: Floats,
         found: list[Suggestion],
         total: float,
         count: int,
     ) -> tuple[list[Suggestion], float]:
+        following = self._predictor.after(typed.history)
         before = words_in(typed.head[-60:])[-1:] if len(typed.history) > 1 else []
         favoured = recent.likeliest("".join(before), keystrokes(typed.fragment), 4 * count)
         # A few words are little evidence, but enough to put a new name ahead of rare words.
@@ -211,8 +218,7 @@ class Completer:
 
     def _corrections(self, typed: Typed, count: int) -> list[Suggestion]:
         words, likelihoods = self.corrector.near(keystrokes(typed.fragment))
-        following = self._predictor.after(typed.history)
-        return _as_shares(*self._rank(typed.history, following, words, count, likelihoods))
+        return _as_shares(*self._rank(typed.history, words, count, likelihoods))
 
     def _as_written(self, typed: Typed, word: str) -> str:
         """The word with the letters already typed left as they are."""
