@@ -1,12 +1,14 @@
 """Where text comes from: how much of a sentence is copied, and where a phrase occurs."""
 
+import unicodedata
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import islice
 
 import numpy as np
 import regex
 
-from lm.arrays import Floats, Ints, bounds_of, run_numbers
+from lm.arrays import Floats, Ints, Mask, bounds_of, run_numbers
 from lm.completion.typed import LineReader
 from lm.errors import OptionError
 from lm.ragged import Ragged
@@ -14,9 +16,11 @@ from lm.text.codec import Codec
 from lm.text.tokenizers import JOINER, has_letters
 from lm.text.vocabulary import END, UNKNOWN
 from lm.writing.index import LONGEST_RUN, TextIndex
+from lm.writing.scanning import runs_on, scan
 
 COPIED_SHARE = 0.7
 _CONTEXT_TOKENS = 25  # on each side of a phrase, in a sentence longer than that
+_CONTEXT_CHARACTERS = 80  # the same, for a phrase found by its letters
 
 
 @dataclass(frozen=True)
@@ -88,15 +92,31 @@ class Provenance:
 
     def find(self, phrase: str, limit: int) -> Found:
         codec = self._text.codec
+        if not has_letters(phrase):
+            raise OptionError("give at least one word to find")
+        among = np.ones(len(self._text), np.bool_)
+        if codec.tokenizer.cuts_words or runs_on(phrase):
+            return self._find_letters(phrase, limit, among)
         words = codec.vocabulary.ids_of_names(
             list(filter(has_letters, codec.token_names([phrase])[0]))
         )
-        if not len(words):
-            raise OptionError("give at least one word to find")
         if len(words) >= LONGEST_RUN:
             raise OptionError(f"a phrase to find has at most {LONGEST_RUN - 1:,} tokens")
         places = self._index.occurrences(words)
         return Found(len(places), [self._show(place, len(words)) for place in places[:limit]])
+
+    def _find_letters(self, phrase: str, limit: int, among: Mask) -> Found:
+        if not self._text.codec.tokenizer.verbatim:
+            phrase = unicodedata.normalize("NFC", phrase)
+        matches = scan(self._text, phrase, among)
+        shown = []
+        for sentence, match in islice(matches, limit):
+            before, after = match.string[: match.start()], match.string[match.end() :]
+            before = "…" * (len(before) > _CONTEXT_CHARACTERS) + before[-_CONTEXT_CHARACTERS:]
+            after = after[:_CONTEXT_CHARACTERS] + "…" * (len(after) > _CONTEXT_CHARACTERS)
+            labels = self._text.labels.of_sentence(sentence)
+            shown.append(Occurrence(before, match[0], after, sentence + 1, labels))
+        return Found(len(shown) + sum(1 for _ in matches), shown)
 
     def explain(self, sentence: str) -> list[Run]:
         """Cuts a sentence, from the left, into the longest runs that the corpus has."""

@@ -1,7 +1,10 @@
 import random
+import re
+import unicodedata
 
 import pytest
 
+import corpora
 import lm
 from tests.lm.oracle import random_corpus
 
@@ -28,6 +31,44 @@ def test_find_counts_as_a_scan_does():
             for start in range(len(line.split()))
         )
         assert model.find(" ".join(phrase), 0).count == expected
+
+
+@pytest.mark.parametrize("tokenizer", ["okt", "words", "chars", "whitespace"])
+def test_find_counts_korean_as_a_string_search_does(reviews, tokenizer):
+    lines = list(corpora.load("reviews"))
+    model = reviews if tokenizer == "okt" else lm.train(lines, tokenizer=tokenizer)
+    plain = [re.sub(r"[\W_]+", " ", line) for line in lines]
+    chance = random.Random(1)
+    phrases = ["재밌", "배우", "정말 재", "영화는 정말", "ㅋㅋ", "쀍"]
+    for line in chance.sample(plain, 60):
+        start = chance.randrange(len(line))
+        phrases += re.findall("[가-힣](?:[가-힣 ]*[가-힣])?", line[start : start + 5])
+    for phrase in phrases:
+        assert model.find(phrase, 2).count == sum(line.count(phrase) for line in plain), phrase
+
+
+def test_find_shows_a_korean_phrase_inside_its_words():
+    lines = [
+        "그냥 그래",
+        "그 CG가 정말, 재밌었다!",
+        "CGV는 100점",
+        "가" * 200 + "10점" + "나" * 200,
+    ]
+    model = lm.train(lines, tokenizer="chars")
+    (place,) = model.find(unicodedata.normalize("NFD", "정말 재밌")).occurrences
+    assert (place.before.lower(), place.match, place.after) == ("그 cg가 ", "정말, 재밌", "었다!")
+    assert place.sentence == 2
+    assert [model.find(phrase).count for phrase in ("cg", "10", "0점", "그래 cg")] == [1, 1, 0, 0]
+    (place,) = model.find("10점").occurrences
+    assert (place.before, place.after) == ("…" + "가" * 80, "나" * 80 + "…")
+
+
+@pytest.mark.parametrize("tokenizer", ["words", "chars", "whitespace"])
+def test_find_matches_whole_english_words(tokenizer):
+    model = lm.train(["a lovely glove", "my love"], tokenizer=tokenizer)
+    assert model.find("love").count == 1
+    with pytest.raises(lm.OptionError, match="at least one word"):
+        model.find("?!")
 
 
 def test_explain_cuts_a_sentence_into_the_longest_runs():
