@@ -2,6 +2,7 @@
 
 import sys
 from dataclasses import asdict
+from itertools import chain
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -103,12 +104,14 @@ def chat(recipe: Recipe, seed: int | None, as_json: bool) -> None:
     conversation = open_model(recipe, for_writing=True).chat(seed)
     if sys.stdin.isatty():
         output.note("type a message and press Enter; Ctrl+D leaves")
-    for messages in corpora.read_lines("-"):
-        for reply in map(conversation.reply, messages):
-            if as_json:
-                output.records([reply._asdict()])
-            else:
-                output.text([reply.text])
+    messages = chain.from_iterable(corpora.read_lines("-"))
+    for line, reply in enumerate(map(conversation.reply, messages), 1):
+        if as_json:
+            output.records([reply._asdict()])
+        else:
+            output.text([reply.text])
+            if reply.copied:
+                output.note(f"copied from the corpus (line {line})")
 
 
 COMMANDS = [generate, complete, chat]
