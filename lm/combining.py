@@ -71,7 +71,19 @@ def mix(fits: Sequence[Fit], weights: Sequence[float]) -> Fit:
         weights=shares,
         text=Text.concatenate(texts) if len(texts) == len(fits) else None,
         stored_lexicon=carried_lexicon(codec, fits),
+        parts=tuple(fits),
     )
+
+
+def only_label(fit: Fit, progress: Progress) -> Fit:
+    """With nothing in it of the sentences under other labels."""
+    parts = tuple(only_label(part, progress) for part in fit.parts)
+    if parts != fit.parts:
+        return mix(parts, fit.weights)
+    if fit.text is None or fit.options is None or not fit.options.label:
+        return fit
+    own = fit.text.select(fit.text.labels.matching(fit.options.label))
+    return fit_text(replace(own, labels=own.labels.in_use()), fit.options, progress)
 
 
 def learn_weights(fits: Sequence[Fit], sample: Text) -> list[float]:

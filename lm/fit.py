@@ -28,6 +28,7 @@ class Fit:
     text: Text | None = None  # the whole corpus, whatever the options then left out
     stored_lexicon: Lexicon | None = None
     stored_classes: WordClasses | None = None
+    parts: "tuple[Fit, ...]" = ()  # of a mixture, until it is saved
 
     @property
     def is_probability(self) -> bool:

@@ -151,14 +151,6 @@ def for_order(fit: Fit, order: int) -> Fit:
     return fit
 
 
-def only_label(fit: Fit, progress: Progress) -> Fit:
-    """With nothing in it of the sentences under other labels."""
-    if fit.text is None or fit.options is None or not fit.options.label:
-        return fit
-    own = fit.text.select(fit.text.labels.matching(fit.options.label))
-    return fit_text(replace(own, labels=own.labels.in_use()), fit.options, progress)
-
-
 def carried_lexicon(codec: Codec, fits: Sequence[Fit]) -> Lexicon | None:
     """The words of some models under a new vocabulary, where they cannot be made from it."""
     if not codec.tokenizer.cuts_words:

@@ -233,7 +233,7 @@ class Model:
 
     def only_label(self, *, progress: Progress = silent) -> "Model":
         """A labelled model keeps the whole corpus to lean on. This one is fit to share."""
-        fit = fitting.only_label(self.fit, progress)
+        fit = combining.only_label(self.fit, progress)
         return self if fit is self.fit else Model(fit)
 
     def add(self, sentences: Iterable[str], *, progress: Progress = silent) -> "Model":

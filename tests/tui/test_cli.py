@@ -293,3 +293,20 @@ def test_notes_that_quote_an_arpa_header_are_not_overwritten():
     Path("notes.md").write_text(notes)
     quoth("train foxes.txt -o notes.md").assert_fails(1, "left alone")
     assert Path("notes.md").read_text() == notes
+
+
+def test_a_named_pipe_is_read_once_and_not_cached():
+    quoth("train mail.txt -o m.quoth")
+    assert process("train <(cat foxes.txt) -o m.quoth").code == 0
+    assert quoth("stats m.quoth --json").records[0]["sentences"] == 2
+    assert process("stats <(cat foxes.txt) --json").records[0]["sentences"] == 2
+    assert quoth("cache --json").records == []
+
+
+@pytest.mark.parametrize("name", ["m.quoth --keep-text", "m.arpa"])
+def test_a_label_in_a_mixture_takes_unlabelled_text_whole_and_saves_no_other_label(name):
+    others = "".join(f"Other,my secret number {number}\n" for number in range(50))
+    Path("chat.csv").write_text(f"sender,message\nMe,hello there\n{others}")
+    assert quoth(f"train chat.csv mail.txt --mix 1,1 --label Me -o {name}").code == 0
+    saved = Path(name.split()[0]).read_bytes()
+    assert [word in saved for word in (b"hello", b"invoice", b"secret")] == [True, True, False]

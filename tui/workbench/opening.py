@@ -50,10 +50,18 @@ class Opener:
         if len(recipe.sources) < 2:
             raise lm.OptionError("a mixture needs two sources or more: add one with --with")
         models: list[Model] = []
+        options = recipe.options.copy()
+        label = options.pop("label", None)
         for source in recipe.sources:
-            models.append(self._whole(replace(recipe, sources=(source,))))
+            models.append(self._whole(replace(recipe, sources=(source,), options=options)))
             # Models can be mixed only if they cut text alike, so `auto` follows the first.
             recipe = recipe.following(models[0].tokenizer)
+        if label:  # a source without labels counts whole, as in 70% Juliet and 30% my mail
+            any_has = any(model.labels for model in models)
+            models = [
+                model if any_has and not model.labels else model.refit(label=label)
+                for model in models
+            ]
         sample = recipe.corpus(recipe.mix_on, self.progress) if recipe.mix_on else None
         self.progress("Mixing", 0, None)
         mixed = lm.mix(models, recipe.mix, sample=sample)
@@ -93,7 +101,7 @@ class Opener:
     def _of_corpora(self, recipe: Recipe) -> "Model":
         options = lm.Options(**recipe.options)
         corpora = [recipe.corpus(source, self.progress) for source in recipe.sources]
-        if "-" in recipe.sources:  # what is piped in was not meant to be kept
+        if any(corpus.is_piped for corpus in corpora):  # what is piped in was not meant to be kept
             return self._train(recipe, corpora, None)
         fingerprints = [corpus.fingerprint() for corpus in corpora] if self.use_cache else []
         shelf = Shelf(recipe.name, fingerprints, recipe.tokenizer)

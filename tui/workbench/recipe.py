@@ -67,9 +67,9 @@ class Recipe:
         """Refuses, before any training, a file that saving must not replace."""
         for source in filter(None, (*self.sources, self.mix_on)) if target.exists() else ():
             saved = saved_model_path(source)
-            if source != "-" and any(
-                map(target.samefile, [saved] if saved else self.corpus(source).paths)
-            ):
+            if source == "-" or Path(source).is_fifo():  # looking would use it up
+                continue
+            if any(map(target.samefile, [saved] if saved else self.corpus(source).paths)):
                 raise LmError(f"{target} is one of the inputs: choose another name for the model")
         check_output(target)
 

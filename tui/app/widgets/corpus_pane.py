@@ -153,7 +153,7 @@ def _entry_row(entry: corpora.Entry, in_use: bool, coming: bool) -> Drawing:
     state = entry.size if entry.own else ""
     if not entry.ready:
         state = "missing" if entry.own else "download"
-    elif "synthetic" in entry.description.lower():
+    elif entry.synthetic:
         state = "synthetic"
     facts = " ".join(filter(None, [state, _LANGUAGES.get(entry.language, entry.language)]))
     name = [mark, Span(paths.last_part(entry.name), "chosen" * in_use)]
