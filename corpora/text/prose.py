@@ -40,6 +40,8 @@ def layout_of(sample: list[str], split: str) -> Layout:
         return Layout.WRAPPED
     if split == "sentences" or _are_paragraphs(filled, 0 if len(filled) == 1 else 250):
         return Layout.PARAGRAPHS
+    if _are_spaced_paragraphs(filled, joins):
+        return Layout.PARAGRAPHS
     if _are_paragraphs(filled, 100):
         return Layout.PARAGRAPHS if len(joins) < len(filled) / 3 else Layout.LONG_ITEMS
     return Layout.ITEMS
@@ -95,6 +97,14 @@ def _are_paragraphs(lines: list[str], long: int) -> bool:
         if _width(line) > long and _ENDED.search(line[-6:]) and _INNER_END.search(line)
     )
     return sum(map(len, paragraphs)) > 0.4 * sum(map(len, lines))
+
+
+def _are_spaced_paragraphs(lines: list[str], joins: list[tuple[str, str]]) -> bool:
+    """Whether nearly all lines stand apart and end with a stop, as a story's do however short."""
+    finished = [line for line in lines if _ENDED.search(line[-6:])]
+    if len(joins) > 0.1 * len(lines) or sum(map(len, finished)) < 0.8 * sum(map(len, lines)):
+        return False
+    return any(_width(line) > _NARROWEST_WRAP and _INNER_END.search(line) for line in finished)
 
 
 def _width(line: str) -> int:

@@ -148,6 +148,28 @@ def test_prose_is_the_same_however_it_is_wrapped(read, text):
     assert read(text) == SENTENCES
 
 
+STORY = [
+    ['"Is the ferry late?" asked Mina.', "She shut her book."],
+    ['"Very."'],
+    ["The guard shrugged.", "It was not his boat.", "He went back to his tea."],
+    ["They waited on the pier until the light had gone from the water."],
+] * 50
+
+
+@pytest.mark.parametrize("name", ["a.txt", "a.md"])
+@pytest.mark.parametrize("width", [40, 60, 999])
+def test_short_paragraphs_are_the_same_however_they_are_saved(read, name, width):
+    text = "\n\n".join(textwrap.fill(" ".join(paragraph), width) for paragraph in STORY)
+    assert read(text, name) == [sentence for paragraph in STORY for sentence in paragraph]
+
+
+@pytest.mark.parametrize("every", [2, 3, 20])
+def test_blank_rows_do_not_turn_items_into_paragraphs(read, every):
+    reviews = [f"We came {n} times. The soup was always cold." for n in range(60)]
+    text = "".join(line + "\n" * (1 + (n % every == 0)) for n, line in enumerate(reviews))
+    assert read(text) == reviews
+
+
 def test_long_table_of_contents_does_not_hide_the_wrapping(read):
     contents = "".join(f"Chapter {n}\n" for n in range(450))
     assert read(contents + ("\n" + prose(70)) * 80)[-5:] == SENTENCES
