@@ -50,6 +50,13 @@ class Run:
     count: int  # how often the corpus has these words in a row
     origin: Occurrence | None  # the first time; None for words that it does not have
 
+    @property
+    def place(self) -> str:
+        """Such as `Juliet, Romeo and Juliet, and 2 more`."""
+        if self.origin is None:
+            return "not in the corpus"
+        return self.origin.place + (f", and {self.count - 1:,} more" if self.count > 1 else "")
+
 
 class Provenance:
     def __init__(self, index: TextIndex, codec: Codec, reader: Callable[[], LineReader]) -> None:

@@ -79,6 +79,11 @@ def test_explain_cuts_a_sentence_into_the_longest_runs():
         ('"then sleeps" ', 2),
         ("zebra.", None),
     ]
+    assert [run.place for run in model.explain("fox zebra runs home")] == [
+        "sentence 1",
+        "not in the corpus",
+        "sentence 1, and 1 more",
+    ]
 
 
 @pytest.mark.parametrize("name", ["bard", "reviews"])

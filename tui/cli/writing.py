@@ -22,7 +22,6 @@ from tui.workbench.recipe import Recipe
 
 if TYPE_CHECKING:
     from lm import Model, Sentence
-    from lm.writing.provenance import Run
 
 
 @command(
@@ -69,13 +68,7 @@ def _explain(model: "Model", sentence: "Sentence", as_json: bool) -> None:
         output.records([sentence._asdict() | {"runs": [asdict(run) for run in runs]}])
     else:
         output.text([sentence.text])
-        output.table(["", run.text.strip(), _origin(run)] for run in runs)
-
-
-def _origin(run: "Run") -> str:
-    if run.origin is None:
-        return "not in the corpus"
-    return run.origin.place + (f", and {run.count - 1:,} more" if run.count > 1 else "")
+        output.table(["", run.text.strip(), run.place] for run in runs)
 
 
 @command("complete", "quoth complete shakespeare 'wherefore art th' -k 3")

@@ -2,23 +2,18 @@
 
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from corpora import home
 from lm import LmError
 from tui.workbench import modes
 from tui.workbench.commands.command import Call, Command
 from tui.workbench.events import Reply, Request
-from tui.workbench.figures import number
 from tui.workbench.history import append
 from tui.workbench.lines import Span, muted, paragraph, stacked
 from tui.workbench.plain import plain
 from tui.workbench.revising import path_of
 from tui.workbench.suggestions import listing
 from tui.workbench.written import Ask
-
-if TYPE_CHECKING:
-    from lm.writing.provenance import Run
 
 _MOST_LINES = 100
 _TEXT_FILES = (".txt", ".md")
@@ -69,14 +64,8 @@ def _explain(call: Call) -> None:
     parts = [paragraph(*shaded, margin=[Span(f"{line.number:>2} ", "number")])]
     for run, span in zip(runs, shaded, strict=True):
         quoted = Span(run.text.strip(), span.role)
-        parts.append(paragraph(quoted, muted(f" ← {_origin(run)}"), margin=[muted("   • ")]))
+        parts.append(paragraph(quoted, muted(f" ← {run.place}"), margin=[muted("   • ")]))
     call.session.tell(Reply("result", stacked(parts), line.number))
-
-
-def _origin(run: "Run") -> str:
-    if run.origin is None:
-        return "not in the corpus"
-    return run.origin.place + (f", and {number(run.count - 1)} more" if run.count > 1 else "")
 
 
 def _copy(call: Call) -> None:
