@@ -191,7 +191,8 @@ class Model:
 
     def find(self, phrase: str, limit: int = 20) -> Found:
         check_range("the number of places to show", limit, 0, MAX_COMPLETIONS)
-        return self._require_provenance().find(phrase, limit)
+        label = self.options.label if self.options else None
+        return self._require_provenance().find(phrase, limit, label)
 
     def explain(self, sentence: str) -> list[Run]:
         """The longest runs of the corpus that a sentence is stitched from."""

@@ -97,11 +97,11 @@ class Provenance:
         np.maximum.at(shares, owners[early], run_shares.max(axis=0) * (lengths > 0))
         return shares
 
-    def find(self, phrase: str, limit: int) -> Found:
+    def find(self, phrase: str, limit: int, label: str | None) -> Found:
         codec = self._text.codec
         if not has_letters(phrase):
             raise OptionError("give at least one word to find")
-        among = np.ones(len(self._text), np.bool_)
+        among = self._text.labels.matching(label) if label else np.ones(len(self._text), np.bool_)
         if codec.tokenizer.cuts_words or runs_on(phrase):
             return self._find_letters(phrase, limit, among)
         words = codec.vocabulary.ids_of_names(
@@ -110,6 +110,9 @@ class Provenance:
         if len(words) >= LONGEST_RUN:
             raise OptionError(f"a phrase to find has at most {LONGEST_RUN - 1:,} tokens")
         places = self._index.occurrences(words)
+        if label:
+            sentences = self._text.bounds.searchsorted(self._index.places[places], "right") - 1
+            places = places[among[sentences]]
         return Found(len(places), [self._show(place, len(words)) for place in places[:limit]])
 
     def _find_letters(self, phrase: str, limit: int, among: Mask) -> Found:

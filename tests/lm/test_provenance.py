@@ -71,6 +71,20 @@ def test_find_matches_whole_english_words(tokenizer):
         model.find("?!")
 
 
+@pytest.mark.parametrize(
+    ("name", "label", "phrase"), [("romeo", "Juliet", "love"), ("reviews", "negative", "재밌")]
+)
+def test_find_keeps_to_the_label_and_explain_does_not(request, name, label, phrase):
+    whole = request.getfixturevalue(name)
+    everywhere = whole.find(phrase, 1000).occurrences
+    own = [place for place in everywhere if label in place.labels.values()]
+    labelled = whole.refit(label=label)
+    found = labelled.find(phrase, 3)
+    assert 0 < found.count == len(own) < len(everywhere)
+    assert found.occurrences == own[:3]
+    assert labelled.explain(own[0].match)[0].count == whole.explain(own[0].match)[0].count
+
+
 def test_explain_cuts_a_sentence_into_the_longest_runs():
     model = lm.train(["The red fox runs home.", "A hen runs home, then sleeps."])
     runs = model.explain('The red fox runs home, "then sleeps" zebra.')
