@@ -64,11 +64,12 @@ class Completer:
         corrected = not suggestions and bool(typed.fragment)
         if corrected:
             suggestions = self._corrections(typed, count)
+        touches = typed.fragment or self.reader.leads_into_a_word(typed.head)
+        space = " " if typed.head[-1:].strip() and not touches else ""
         found = []
         for word, tokens, probability in suggestions:
             written = self._as_written(typed, word)
             if written != typed.fragment:
-                space = " " if not typed.fragment and typed.head[-1:].strip() else ""
                 text = typed.head + space + written
                 found.append(Completion(text, probability, written, corrected))
             elif len(suggestions) < count or probability >= suggestions[count - 1].probability:

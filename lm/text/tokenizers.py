@@ -16,6 +16,7 @@ from lm.progress import Progress, silent
 JOINER = "‿"
 # No piece mixes a backslash with letters, so this spelling of a joiner in the text is safe.
 ESCAPED_JOINER = "\\u203f"
+UNSPACED_SCRIPTS = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
 
 _LETTERS = r"[\p{L}\p{N}][\p{L}\p{N}\p{M}]*+"
 _CLIPPED_STARTS = (
@@ -124,8 +125,8 @@ def choose_by_script(sample: str) -> Tokenizer:
     # A syllable or an ideograph says about as much as three letters.
     if 4 * len(regex.findall(r"\p{Hangul}", sample)) > letters:
         return BY_NAME["okt"]
-    unspaced = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]"
-    return BY_NAME["chars" if 4 * len(regex.findall(unspaced, sample)) > letters else "words"]
+    unspaced = len(regex.findall(f"[{UNSPACED_SCRIPTS}]", sample))
+    return BY_NAME["chars" if 4 * unspaced > letters else "words"]
 
 
 def recognise(tokens: Sequence[str]) -> Tokenizer:

@@ -11,10 +11,11 @@ import regex
 from lm.arrays import Mask, blocks
 from lm.ragged import Ragged
 from lm.text.text import Text
+from lm.text.tokenizers import UNSPACED_SCRIPTS
 
 _LETTER = r"[\p{L}\p{N}\p{M}]"
 # Scripts in which a word need not end at a space.
-_RUNS_ON = r"[\p{Hangul}\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]"
+_RUNS_ON = rf"[\p{{Hangul}}{UNSPACED_SCRIPTS}]"
 _SPACED_LETTER = f"(?!{_RUNS_ON}){_LETTER}"
 _LETTERS_TO_SIFT_BY = 4
 _SENTENCES_AT_ONCE = 20_000

@@ -16,6 +16,12 @@ def test_a_word_in_capitals_follows_the_letters_typed(typed, word):
     assert lm.train(["ask NASA now"]).complete(typed)[0].word == word
 
 
+@pytest.mark.parametrize(("typed", "gap"), [('red, "', ""), ("red (", ""), ('"red"', " ")])
+def test_a_word_touches_an_opening_mark(foxes, typed, gap):
+    best = foxes.complete(typed)[0]
+    assert best.text == typed + gap + best.word
+
+
 def test_the_next_word(foxes):
     found = foxes.complete("red ", k=100)
     assert [completion.text for completion in found[:2]] == ["red fox", "red hen"]

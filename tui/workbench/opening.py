@@ -58,10 +58,9 @@ class Opener:
             recipe = recipe.following(models[0].tokenizer)
         if label:  # a source without labels counts whole, as in 70% Juliet and 30% my mail
             any_has = any(model.labels for model in models)
-            models = [
-                model if any_has and not model.labels else model.refit(label=label)
-                for model in models
-            ]
+            for place, model in enumerate(models):
+                if model.labels or not any_has:
+                    models[place] = model.refit(label=label, progress=self.progress)
         sample = recipe.corpus(recipe.mix_on, self.progress) if recipe.mix_on else None
         self.progress("Mixing", 0, None)
         mixed = lm.mix(models, recipe.mix, sample=sample)
