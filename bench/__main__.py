@@ -39,6 +39,7 @@ def main() -> None:
     if not titles:
         sys.exit(f"bench: choose sections from {', '.join(SECTIONS)}")
     os.environ["PATH"] += os.pathsep + str(Path(__file__).parent.parent / ".peers" / "bin")
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed program has its bytecode
     if data := os.environ.get("QUOTH_TEST_DATA"):
         os.environ["QUOTH_TEST_DATA"] = str(Path(data).resolve())
     with tempfile.TemporaryDirectory() as scratch, chdir(scratch):
