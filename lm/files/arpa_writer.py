@@ -35,7 +35,7 @@ def _pieces(backoff: Backoff, names: Any, progress: Progress) -> Iterator[bytes]
     sizes = trie.sizes if trie.order > 1 else [*trie.sizes, 0]
     header = "".join(f"ngram {order}={size}\n" for order, size in enumerate(sizes, 1))
     yield f"\\data\\\n{header}".encode()
-    spaced = pc.binary_join_element_wise(names, "", " ")
+    spaced = pc.binary_join_element_wise("", names, " ")
     for order, size in enumerate(sizes, 1):
         yield f"\n\\{order}-grams:\n".encode()
         if size:
@@ -54,14 +54,15 @@ def _lines(backoff: Backoff, spaced: Any, order: int, with_weights: bool, nodes:
     # A row's words already lie end to end, so every n-th offset makes them one string.
     _, offsets, data = words.buffers()
     row_offsets = np.frombuffer(offsets, np.int32)[: len(words) + 1 : order].copy()
-    np.frombuffer(data, np.uint8)[row_offsets[1:] - 1] = ord("\t" if with_weights else "\n")
+    np.frombuffer(data, np.uint8)[row_offsets[:-1]] = ord("\t")
     ngrams = pa.StringArray.from_buffers(len(rows), pa.py_buffer(row_offsets), data)
-    scores = _as_text(backoff.log10[nodes])
+    endings = "\n"
     if with_weights:
         weights = backoff.weights[nodes] if backoff.trie.order > 1 else np.zeros(len(rows))
-        lines = pc.binary_join_element_wise(scores, "\t", ngrams, _as_text(weights), "\n", "")
-    else:
-        lines = pc.binary_join_element_wise(scores, ngrams, "\t")
+        coded = pa.array(weights).dictionary_encode()  # few are distinct, and formatting is slow
+        distinct = _as_text(coded.dictionary.to_numpy())
+        endings = pc.binary_join_element_wise("\t", distinct, "\n", "").take(coded.indices)
+    lines = pc.binary_join_element_wise(_as_text(backoff.log10[nodes]), ngrams, endings, "")
     _, offsets, data = lines.buffers()
     return data[: np.frombuffer(offsets, np.int32)[len(lines)]]
 
