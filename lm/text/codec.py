@@ -108,12 +108,12 @@ class Codec:
     @cached_property
     def is_word(self) -> Mask:
         """Has a letter or a digit."""
-        tokens = self.vocabulary.tokens
-        bare = (token.strip(JOINER) for token in tokens)
-        is_word = np.fromiter(map(str.isalnum, bare), np.bool_, len(tokens))
-        others = (~is_word).nonzero()[0][FIRST_WORD:]
-        is_word[others] = [has_letters(tokens[token]) is not None for token in others.tolist()]
-        return is_word
+        text = self.vocabulary.blob.decode(errors="replace")
+        codes = np.frombuffer(text.encode("utf-32-le"), "<i4")
+        is_letter = np.bincount(codes) > 0  # each distinct character is looked at once
+        is_letter[is_letter] = [bool(has_letters(chr(c))) for c in is_letter.nonzero()[0].tolist()]
+        starts = np.append(0, (codes == ord(" ")).nonzero()[0][:-1])
+        return np.logical_or.reduceat(is_letter.take(codes), starts)
 
     @cached_property
     def joins_left(self) -> Mask:

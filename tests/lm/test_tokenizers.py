@@ -118,3 +118,14 @@ def test_korean_and_emoji_come_back_with_natural_spacing():
 def test_an_endless_token_is_refused():
     with pytest.raises(lm.LmError, match="without a space"):
         lm.train(["x" * 2_000_000])
+
+
+@pytest.mark.parametrize("name", ["words", "chars", "whitespace"])
+def test_a_word_is_a_token_with_a_letter_or_a_digit(name):
+    # The regex module may know a newer Unicode than Python does.
+    lines = [x for x in random_lines(7) if all(unicodedata.category(c) != "Cn" for c in x)]
+    codec = lm.train(lines, tokenizer=name).fit.codec
+    markers, tokens = [False] * 3, codec.vocabulary.tokens[3:]
+    expected = [any(unicodedata.category(c)[0] in "LN" for c in token) for token in tokens]
+    assert codec.is_word.tolist() == markers + expected
+    assert set(expected) == {True, False}
