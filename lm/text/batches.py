@@ -10,7 +10,7 @@ from lm.arrays import Ints
 from lm.errors import OptionError
 from lm.text.spans import LINE_END
 
-_BATCH_CHARACTERS = 500_000
+_BATCH_CHARACTERS = 1_000_000
 
 
 class Batch(NamedTuple):
