@@ -45,7 +45,6 @@ class MainScreen(Screen[None]):
         self._footer = KeyBar(keys.MAIN)
         self._pane = "repl"
         self._interrupted = 0.0
-        self._has_been_shown = False
         self.set_classes(self._layout_for(size))  # now, or everything would be styled twice
 
     def compose(self) -> ComposeResult:
@@ -59,8 +58,10 @@ class MainScreen(Screen[None]):
         self.repl.show_settings()
 
     def on_screen_resume(self, event: events.ScreenResume) -> None:
-        event.refresh_styles &= self._has_been_shown  # at the start they are fresh
-        self._has_been_shown = True
+        """At the start, Textual would style it all again. The first resize is enough."""
+        if not self.stack_updates:
+            self.stack_updates = 1
+            event.prevent_default()
 
     def on_resize(self) -> None:
         self._arrange()
@@ -139,7 +140,8 @@ class MainScreen(Screen[None]):
     def _show_hint(self) -> None:
         pane = {"corpus": self.corpus, "model": self.model}.get(self._pane)
         drawing = pane.explanation() if isinstance(pane, CorpusPane | ModelPane) else None
-        self._hint.display = drawing is not None
+        if self._hint.display != (drawing is not None):  # setting it lays out the whole screen
+            self._hint.display = drawing is not None
         if drawing is not None:
             self._hint.show(drawing)
 
