@@ -2,13 +2,13 @@
 
 import json
 import math
-import os
 import re
 import shutil
 import sys
 import time
 from collections.abc import Iterable, Mapping, Sequence
 
+from tui.printing import print_lines, print_note
 from tui.workbench import figures
 from tui.workbench.plain import plain
 
@@ -50,21 +50,14 @@ progress = ProgressLine()
 
 def note(text: str) -> None:
     progress.clear()
-    print(f"quoth: {plain(text)}", file=sys.stderr)
+    print_note(text)
 
 
 def lines(texts: Iterable[str]) -> None:
     """For lines that are safe already."""
     progress.clear()
-    try:
-        sys.stdout.writelines(f"{text}\n" for text in texts)
-        sys.stdout.flush()
-    except OSError as error:
-        # What is still buffered would only fail again at exit.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        if isinstance(error, BrokenPipeError):  # as with `| head`: the reader has all it wants
-            sys.exit(0)
-        raise
+    if not print_lines(texts):
+        sys.exit(0)
 
 
 def text(texts: Iterable[str]) -> None:

@@ -1,10 +1,10 @@
 """Plain lines in and out, for a pipe or for a terminal that can do no more."""
 
 import io
-import os
 import sys
 from collections.abc import Iterable, Iterator
 
+from tui.printing import print_lines, print_note
 from tui.workbench.events import Event, Failed, Reply, Request
 from tui.workbench.jobs import Job
 from tui.workbench.keyboard import LONGEST_LINE
@@ -32,7 +32,7 @@ class PlainRepl:
         self._settle()
         if at_terminal:
             title = self.session.main.require().title
-            _note(f"{title}. Enter finishes a line; /help lists commands; Ctrl+D leaves.")
+            print_note(f"{title}. Enter finishes a line; /help lists commands; Ctrl+D leaves.")
         lines = _lines("> " if at_terminal else "")
         while not self._quitting:
             try:
@@ -67,20 +67,13 @@ class PlainRepl:
             case Reply("result", draw):
                 self._print(plain(text_of(line)).rstrip() for line in draw(_COLUMNS))
             case Reply("note" | "error", draw, text=text):
-                _note(text or text_of(draw(_UNWRAPPED)[0]))
+                print_note(text or text_of(draw(_UNWRAPPED)[0]))
 
     def _print(self, lines: Iterable[str]) -> None:
         try:
-            print(*lines, sep="\n", flush=True)
+            self._quitting |= not print_lines(lines)
         except OSError as error:
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # drops what is buffered
-            self._quitting = True
-            if not isinstance(error, BrokenPipeError):  # as with `| head`, which has all it wants
-                self._failure = error
-
-
-def _note(text: str) -> None:
-    print(f"quoth: {plain(text)}", file=sys.stderr)
+            self._failure = error
 
 
 def _lines(prompt: str) -> Iterator[str]:
