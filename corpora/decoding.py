@@ -115,6 +115,10 @@ def _unix_ends(chunks: Iterable[bytes], verbatim: bool) -> Iterator[bytes]:
         seen_lf = seen_lf or b"\n" in chunk
         # To KenLM a lone CR is a space, unless the file knows no other line end.
         lone_cr = b" " if verbatim and seen_lf else b"\n"
+        if seen_lf and b"\r" in chunk:  # Windows turns a program's own CRLF into CR CR LF
+            chunk = chunk.replace(b"\r\r", b"\r").removeprefix(b"\r" if last_cr else b"")
+            if not chunk:
+                continue
         if last_cr == b"\n":
             chunk = chunk.removeprefix(b"\n")
         elif not chunk.startswith(b"\n"):

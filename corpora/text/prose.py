@@ -22,6 +22,7 @@ _NARROWEST_WRAP, _WIDEST_WRAP = 28, 200  # in columns, and in characters
 class Layout(Enum):
     ITEMS = "one item a line"
     LONG_ITEMS = "one long item a line"  # which could as well be short paragraphs
+    SHORT_PARAGRAPHS = "one short paragraph a line"  # which could as well be spaced-out items
     PARAGRAPHS = "one paragraph a line"
     WRAPPED = "hard-wrapped paragraphs"
     DOUBLE_SPACED = "hard-wrapped, double-spaced paragraphs"
@@ -41,9 +42,9 @@ def layout_of(sample: list[str], split: str) -> Layout:
     if split == "sentences" or _are_paragraphs(filled, 0 if len(filled) == 1 else 250):
         return Layout.PARAGRAPHS
     if _are_spaced_paragraphs(filled, joins):
-        return Layout.PARAGRAPHS
+        return Layout.SHORT_PARAGRAPHS
     if _are_paragraphs(filled, 100):
-        return Layout.PARAGRAPHS if len(joins) < len(filled) / 3 else Layout.LONG_ITEMS
+        return Layout.SHORT_PARAGRAPHS if len(joins) < len(filled) / 3 else Layout.LONG_ITEMS
     return Layout.ITEMS
 
 

@@ -72,6 +72,11 @@ def read_text(reading: Reading, blocks: Iterator[bytes], *, markdown: bool) -> B
     reading.report.detect("layout", layout.value)
     if layout is Layout.LONG_ITEMS:
         reading.report.remark("each line was kept whole (--split sentences splits them)")
+    if layout is Layout.SHORT_PARAGRAPHS:
+        reading.report.remark(
+            "blank lines were taken to part paragraphs, and those were split into sentences"
+            " (--split lines keeps each line whole)"
+        )
     if layout in (Layout.ITEMS, Layout.LONG_ITEMS):
         for block in blocks:
             yield from as_sentences(reading, trimmed(batch_of(split_lines(block))))
@@ -79,7 +84,8 @@ def read_text(reading: Reading, blocks: Iterator[bytes], *, markdown: bool) -> B
     lines: Iterator[str] = chain.from_iterable(map(lines_of, blocks))
     if layout is Layout.DOUBLE_SPACED:
         lines = single_spaced(lines)
-    paragraphs = lines if layout is Layout.PARAGRAPHS else unwrapped(lines)
+    is_wrapped = layout in (Layout.WRAPPED, Layout.DOUBLE_SPACED)
+    paragraphs = unwrapped(lines) if is_wrapped else lines
     if from_gutenberg:
         paragraphs = (_ITALICS.sub(r"\1", paragraph) for paragraph in paragraphs)
     yield from prose_batches(paragraphs)

@@ -33,7 +33,7 @@ def prose(width, between="\n\n", indent=""):
     return between.join(filled) + "\n"
 
 
-@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r", "\r\r\n"])
 @pytest.mark.parametrize(
     ("lines", "encoding"),
     [
@@ -85,17 +85,16 @@ def test_encoding_option(read, save):
         assert "unknown encoding" in refusal(save("a"), encoding=name)
 
 
+@pytest.mark.parametrize("end", ["\r\n", "\r\r\n"])
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
-def test_blocks_may_end_anywhere(read, monkeypatch, encoding):
+def test_blocks_may_end_anywhere(read, monkeypatch, encoding, end):
     draw = random.Random(1)
     for size in range(4, 24):
         monkeypatch.setattr(reading, "BLOCK_BYTES", size)
-        lines = ["start"] + [
-            "".join(draw.choices("a 한😀", k=draw.randrange(9))) for _ in range(30)
-        ]
-        content = "".join(line + "\r\n" for line in lines).encode(encoding)
+        lines = ["".join(draw.choices("a 한😀", k=draw.randrange(9))) for _ in range(30)]
+        content = ("start\r\n" + "".join(line + end for line in lines)).encode(encoding)
         got = read(content, verbatim=True, encoding=encoding)
-        assert got == lines
+        assert got == ["start", *lines]
 
 
 def zstd(data):
@@ -168,6 +167,17 @@ def test_blank_rows_do_not_turn_items_into_paragraphs(read, every):
     reviews = [f"We came {n} times. The soup was always cold." for n in range(60)]
     text = "".join(line + "\n" * (1 + (n % every == 0)) for n, line in enumerate(reviews))
     assert read(text) == reviews
+
+
+def test_a_blank_row_after_every_item_is_named_as_the_cause_of_splitting(save):
+    reviews = [f"We came {n} times. The soup was always cold." for n in range(60)]
+    spaced = corpora.load(save("\n\n".join(reviews)))
+    assert len(list(spaced)) == 120
+    (note,) = spaced.notes
+    assert "blank lines" in note
+    assert "--split lines" in note
+    assert list(corpora.load(save("\n\n".join(reviews)), split="lines")) == reviews
+    assert list(corpora.load(save("\r\r\n".join(reviews)))) == reviews
 
 
 def test_long_table_of_contents_does_not_hide_the_wrapping(read):
