@@ -176,6 +176,7 @@ class Trie:
             run_shards(partial(self._link, suffixes, order), blocks(level.start, level.stop))
             if not was_built:
                 self._tables.pop(order - 1, None)
+                self._searches[order - 1] = 0  # or one keystroke would build it again
         return suffixes
 
     def _link(self, suffixes: Ints, order: int, block: slice) -> None:

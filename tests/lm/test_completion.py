@@ -117,3 +117,12 @@ def test_keystroke_savings_by_hand():
     typed = model.keystrokes(["Ant, fig zebra.", "zebra"])
     assert (typed.keys, typed.characters) == (1 + 2 + 6 + 6, 4 + 4 + 6 + 6)
     assert model.keystrokes(["Ant, fig zebra.", "zebra"], learn=True).keys == 1 + 2 + 6 + 2
+
+
+def test_a_small_search_just_after_training_builds_no_hash_table(monkeypatch):
+    model = lm.train(corpora.load("romeo"))
+    trie = model.fit.backoff.trie
+    nodes = slice(trie.edges[1], trie.edges[1] + 300)
+    monkeypatch.delattr("lm.ngrams.trie.KeyTable")
+    found = trie.find(2, trie.parents[nodes], trie.words[nodes])
+    assert found.tolist() == list(range(nodes.start, nodes.stop))
