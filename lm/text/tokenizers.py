@@ -38,10 +38,9 @@ Splitter = Callable[[Sequence[str], Path | None, Progress], list[list[str]]]
 
 def clean(text: str) -> list[str]:
     """The chunks of a text: NFC, one kind of apostrophe, and control characters as spaces."""
-    text = unicodedata.normalize("NFC", text)
-    if text.isalnum():
-        return [text]
-    return [chunk for chunk in _SPACES.split(text.replace("’", "'").replace("‘", "'")) if chunk]
+    text = unicodedata.normalize("NFC", text).replace("’", "'").replace("‘", "'")
+    # The only space that is printable is the ordinary one.
+    return (text if text.isprintable() else _SPACES.sub(" ", text)).split()
 
 
 def word_pieces(chunk: str) -> list[str]:
