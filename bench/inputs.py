@@ -83,7 +83,7 @@ def shakespeare_tokens() -> Sample:
 
 @cache
 def python_source() -> Sample:
-    """A text unlike the others, which nothing was tuned to: this Python's standard library."""
+    """A text unlike those that Quoth was designed on: this Python's standard library."""
     files = sorted(Path(sysconfig.get_path("stdlib")).rglob("*.py"))
     texts = (
         file.read_text("utf-8", "replace") for file in files if "site-packages" not in file.parts
