@@ -115,8 +115,8 @@ def _unix_ends(chunks: Iterable[bytes], verbatim: bool) -> Iterator[bytes]:
         seen_lf = seen_lf or b"\n" in chunk
         # To KenLM a lone CR is a space, unless the file knows no other line end.
         lone_cr = b" " if verbatim and seen_lf else b"\n"
-        if seen_lf and b"\r" in chunk:  # Windows turns a program's own CRLF into CR CR LF
-            chunk = chunk.replace(b"\r\r", b"\r").removeprefix(b"\r" if last_cr else b"")
+        if seen_lf and b"\r" in chunk:
+            chunk = _without_doubled_cr(chunk, follows_cr=bool(last_cr))
             if not chunk:
                 continue
         if last_cr == b"\n":
@@ -127,6 +127,14 @@ def _unix_ends(chunks: Iterable[bytes], verbatim: bool) -> Iterator[bytes]:
         if b"\r" in chunk:
             chunk = chunk.replace(b"\r\n", b"\n").replace(b"\r", lone_cr)
         yield chunk[:-1] if last_cr == b" " else chunk
+
+
+def _without_doubled_cr(chunk: bytes, follows_cr: bool) -> bytes:
+    """Windows turns a program's own CRLF into CR CR LF, which a chunk may cut anywhere."""
+    if follows_cr and chunk[:2] in (b"\r", b"\r\n"):
+        chunk = chunk[1:]
+    chunk = chunk.replace(b"\r\r\n", b"\r\n")
+    return chunk[:-1] if chunk.endswith(b"\r\r") else chunk
 
 
 def _whole_lines(reading: Reading, chunks: Iterable[bytes]) -> Iterator[bytes]:

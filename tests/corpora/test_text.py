@@ -147,6 +147,14 @@ def test_prose_is_the_same_however_it_is_wrapped(read, text):
     assert read(text) == SENTENCES
 
 
+def test_an_lf_at_the_end_keeps_the_paragraph_breaks_of_a_file_of_crs(read):
+    paragraphs = [
+        "The rain fell on the old town all day and the\rstreets stayed empty until evening came",
+        "Nobody came to the shop, and the keeper went\rhome early with his cat under one arm.",
+    ]
+    assert read("\r\r".join(paragraphs) + "\n") == [p.replace("\r", " ") for p in paragraphs]
+
+
 STORY = [
     ['"Is the ferry late?" asked Mina.', "She shut her book."],
     ['"Very."'],
