@@ -14,6 +14,8 @@ from lm.errors import LmError, OptionError
 from lm.files.kinds import check_output, named_as_arpa
 from lm.files.model_file import write_model
 from lm.fit import Fit
+from lm.index.provenance import Found, Provenance, Run
+from lm.index.suffix_array import TextIndex
 from lm.measures import evaluation, scores, tables
 from lm.measures.evaluation import Comparison, Evaluation
 from lm.measures.keystrokes import Keystrokes, count_keystrokes
@@ -26,8 +28,6 @@ from lm.text.reading import read_text
 from lm.text.text import Text
 from lm.writing.chat import Chat
 from lm.writing.editor import Length, Sentence
-from lm.writing.index import TextIndex
-from lm.writing.provenance import Found, Provenance, Run
 from lm.writing.sampling import Sampling
 from lm.writing.writer import Request, Writer, random_numbers
 

@@ -9,6 +9,7 @@ import numpy as np
 
 from lm.arrays import Floats, Ints, Mask
 from lm.errors import OptionError
+from lm.index.provenance import COPIED_SHARE, Provenance
 from lm.ngrams.trie import Trie
 from lm.options import MAX_WORDS, check_range
 from lm.ragged import Ragged
@@ -18,7 +19,6 @@ from lm.text.vocabulary import END, START, UNKNOWN
 from lm.writing import finishing
 from lm.writing.chain import Pace
 from lm.writing.drafts import FRESH, Drafts, Opening
-from lm.writing.provenance import COPIED_SHARE, Provenance
 
 USUAL_MOST_WORDS = 20  # an n-gram model loses its thread in longer sentences
 _LEAST_SHARE_IN_VOICE = 0.5

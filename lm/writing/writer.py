@@ -10,6 +10,7 @@ import numpy as np
 from lm.arrays import Floats, Mask
 from lm.completion.completer import Completer
 from lm.errors import LmError, OptionError
+from lm.index.provenance import Provenance
 from lm.ngrams.backoff import Backoff, log10
 from lm.options import MAX_BEAM, MAX_SENTENCES, check_range
 from lm.progress import Progress
@@ -19,7 +20,6 @@ from lm.writing.beam import most_likely
 from lm.writing.chain import Chain
 from lm.writing.drafts import Drafter, Drafts
 from lm.writing.editor import NEVER_ENDED, REPEATS, WRONG_LENGTH, Editor, Length, Sentence
-from lm.writing.provenance import Provenance
 from lm.writing.sampling import Sampling
 
 _MOST_DRAFTS_AT_ONCE = 30_000

@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 
 from lm.arrays import largest, sort_with_order
+from lm.index.suffix_array import sort_suffixes
 from lm.keytable import KeyTable, distinct
 from lm.text.vocabulary import END
-from lm.writing.index import sort_suffixes
 
 
 @pytest.mark.parametrize("size", [0, 1, 50, 30_000])

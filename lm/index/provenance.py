@@ -11,12 +11,12 @@ import regex
 from lm.arrays import Floats, Ints, Mask, bounds_of, run_numbers
 from lm.completion.typed import LineReader
 from lm.errors import OptionError
+from lm.index.scanning import runs_on, scan
+from lm.index.suffix_array import LONGEST_RUN, TextIndex
 from lm.ragged import Ragged
 from lm.text.codec import Codec
 from lm.text.tokenizers import JOINER, has_letters
 from lm.text.vocabulary import END, UNKNOWN
-from lm.writing.index import LONGEST_RUN, TextIndex
-from lm.writing.scanning import runs_on, scan
 
 COPIED_SHARE = 0.7
 _CONTEXT_TOKENS = 25  # on each side of a phrase, in a sentence longer than that

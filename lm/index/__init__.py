@@ -1,0 +1,1 @@
+"""The index of the text: where a phrase occurs, and how much of a sentence is copied."""
