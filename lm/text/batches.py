@@ -9,6 +9,7 @@ import numpy as np
 from lm.arrays import Ints
 from lm.errors import OptionError
 from lm.text.spans import LINE_END
+from lm.text.structure import PARAGRAPH
 
 _BATCH_CHARACTERS = 1_000_000
 
@@ -16,6 +17,8 @@ _BATCH_CHARACTERS = 1_000_000
 class Batch(NamedTuple):
     buffer: bytes  # each sentence followed by LINE_END
     labels: dict[str, tuple[list[str], Ints]]  # by column: its names, and each sentence's index
+    opens: Ints | None = None  # as in a `Structure`
+    line_ends: tuple[Ints, Ints] | None = None  # of each line: its sentence, and the chunks so far
 
 
 def pack(lines: Sequence[str]) -> bytes:
@@ -44,13 +47,15 @@ def line_batches(sentences: Iterable[str]) -> Iterator[list[str]]:
 
 
 def batches(sentences: Iterable[str]) -> Iterator[Batch]:
-    """A source with a `batches()` method gives Arrow batches: a `text` column, and labels."""
+    """A source with a `batches()` method gives Arrow batches: a `text` column, labels, and
+    perhaps the columns `opens` and `line_ends`."""
     if hasattr(sentences, "batches"):
         return map(_from_arrow, sentences.batches())
     return (Batch(pack(lines), {}) for lines in line_batches(sentences))
 
 
 def _from_arrow(batch: Any) -> Batch:
+    import pyarrow as pa
     import pyarrow.compute as pc
 
     ended = pc.binary_join_element_wise(batch["text"], "", LINE_END)
@@ -58,9 +63,13 @@ def _from_arrow(batch: Any) -> Batch:
     buffer = data[: np.frombuffer(offsets, np.int32)[len(ended)]].to_pybytes() if data else b""
     if _count_newlines(buffer) != len(batch):
         buffer = pack(batch["text"].to_pylist())
-    labels = {}
-    for column in batch.schema.names:
-        if column != "text":
-            coded = batch[column].fill_null("").dictionary_encode()
-            labels[column] = (coded.dictionary.to_pylist(), coded.indices.to_numpy())
-    return Batch(buffer, labels)
+    labels, opens, line_ends = {}, None, None
+    for name, column in zip(batch.schema.names, batch.columns, strict=True):
+        if name == "opens" and pa.types.is_uint8(column.type):
+            opens = column.fill_null(PARAGRAPH).to_numpy()
+        elif name == "line_ends" and pa.types.is_list(column.type):
+            line_ends = (pc.list_parent_indices(column).to_numpy(), column.flatten().to_numpy())
+        elif name != "text":
+            coded = column.fill_null("").dictionary_encode()
+            labels[name] = (coded.dictionary.to_pylist(), coded.indices.to_numpy())
+    return Batch(buffer, labels, opens, line_ends)

@@ -13,11 +13,12 @@ from lm.memory import require_memory
 from lm.options import TOKENIZERS, check_choice
 from lm.parallel import map_shards
 from lm.progress import Progress, silent
-from lm.text.batches import batches, pack
+from lm.text.batches import Batch, batches, pack
 from lm.text.capitals import Capitals, capital_forms, may_close_a_sentence
-from lm.text.codec import Codec, chunk_texts, expand
+from lm.text.codec import Codec, chunk_texts, expand, sentence_bounds
 from lm.text.labels import Labels
 from lm.text.spans import Spans
+from lm.text.structure import PARAGRAPH, Structure
 from lm.text.text import Text, count_ids
 from lm.text.tokenizers import BY_NAME, Tokenizer, choose_by_script
 from lm.text.vocabulary import END, Vocabulary
@@ -37,14 +38,14 @@ def read_text(
 ) -> Text:
     """Tokenizes a corpus. `memo` names a file in which Okt keeps finished work, to resume from."""
     check_choice("tokenizer", tokenizer, TOKENIZERS)
-    chunks, chunk_ids, labels = _read_chunks(sentences, progress, executor)
+    chunks, chunk_ids, labels, structure = _read_chunks(sentences, progress, executor)
     if tokenizer == "auto":
         sample = chunk_ids[:: 1 + len(chunk_ids) // _CHUNKS_TO_TELL_THE_SCRIPT]
         chosen = choose_by_script(chunks.spans.take(sample).joined().decode(errors="replace"))
     else:
         chosen = BY_NAME[tokenizer]
     if chosen.verbatim:
-        return Text(Codec(chosen, chunks), chunk_ids, labels)
+        return Text(Codec(chosen, chunks), chunk_ids, labels, structure)
 
     texts = chunk_texts(chunks)
     tokenized = _tokenize(chosen, texts, progress, executor, memo)
@@ -54,7 +55,8 @@ def read_text(
     ids = np.concatenate([chunk_ids[:0], *expanded])
     seen = _capitals_seen(texts, tokenized, chunk_ids)
     capitals = Capitals.decide(seen, vocabulary, count_ids(ids, len(vocabulary)))
-    text = Text(Codec(chosen, vocabulary, capitals), ids, labels)
+    structure = _by_token(structure, chunk_ids, chunk_tokens, ids)
+    text = Text(Codec(chosen, vocabulary, capitals), ids, labels, structure)
     filled = np.diff(text.bounds) > 1
     return text if filled.all() else text.select(filled)
 
@@ -68,12 +70,12 @@ def scan_shard(buffer: bytes) -> tuple[bytes, Ints]:
 
 def _read_chunks(
     sentences: Iterable[str], progress: Progress, executor: Executor | None
-) -> tuple[Vocabulary, Ints, Labels]:
-    columns = []
+) -> tuple[Vocabulary, Ints, Labels, Structure]:
+    read: list[Batch] = []
 
     def buffers() -> Iterator[bytes]:
         for batch in batches(sentences):
-            columns.append(batch.labels)
+            read.append(batch._replace(buffer=b""))
             yield batch.buffer
 
     blobs, shards, total = [], [], 0
@@ -85,15 +87,41 @@ def _read_chunks(
         require_memory(_BYTES_A_CHUNK_TO_FINISH_READING * total, "reading this text")
     chunks, new_ids = Vocabulary.of(blobs)
     chunk_ids = np.empty(total, np.int32)
-    sizes = []
+    structures = []
     filled = first = 0
-    for indices in shards:
+    for indices, batch in zip(shards, read, strict=True):
         target = chunk_ids[filled : filled + len(indices)]
         target[:] = new_ids[first:].take(indices)
-        sizes.append(int(np.count_nonzero(target == END)))
+        structures.append(_by_chunk(batch, target))
         filled += len(indices)
         first += int(indices.max(initial=-1)) + 1
-    return chunks, chunk_ids, Labels.concatenate(columns, sizes)
+    sizes = [len(structure.opens) for structure in structures]
+    labels = Labels.concatenate([batch.labels for batch in read], sizes)
+    return chunks, chunk_ids, labels, Structure.concatenate(structures)
+
+
+def _by_chunk(batch: Batch, chunk_ids: Ints) -> Structure:
+    line_ends = None
+    if batch.line_ends is not None and len(batch.line_ends[0]):
+        sentences, chunks_so_far = batch.line_ends
+        bounds = sentence_bounds(chunk_ids)
+        line_ends = np.zeros(len(chunk_ids), np.bool_)
+        line_ends[np.minimum(bounds[sentences] + chunks_so_far, bounds[sentences + 1] - 1) - 1] = 1
+        line_ends &= chunk_ids != END
+    opens = None if batch.opens is None or (batch.opens == PARAGRAPH).all() else batch.opens
+    return Structure.of(int(np.count_nonzero(chunk_ids == END)), len(chunk_ids), opens, line_ends)
+
+
+def _by_token(structure: Structure, chunk_ids: Ints, chunk_tokens: Ints, ids: Ints) -> Structure:
+    """A line that ended after a chunk ends after that chunk's last token."""
+    line_ends = None
+    if "line_ends" in structure.arrays:
+        lengths = np.diff(sentence_bounds(chunk_tokens)) - 1
+        lengths[END] = 1
+        line_ends = np.zeros(len(ids), np.bool_)
+        line_ends[lengths.take(chunk_ids).cumsum().compress(structure.line_ends) - 1] = True
+        line_ends &= ids != END
+    return Structure.of(len(structure.opens), len(ids), structure.opens, line_ends)
 
 
 def tokenize_shard(tokenizer: str, chunks: list[str]) -> list[str]:

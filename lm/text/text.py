@@ -1,7 +1,7 @@
 """A tokenized corpus."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -11,6 +11,7 @@ from lm.errors import LmError
 from lm.text.capitals import Capitals
 from lm.text.codec import Codec, sentence_bounds
 from lm.text.labels import Labels
+from lm.text.structure import Structure
 from lm.text.tokenizers import JOINER
 from lm.text.vocabulary import FIRST_WORD, UNKNOWN, Vocabulary
 
@@ -27,13 +28,15 @@ class Text:
     codec: Codec
     ids: Ints  # int32: every sentence's tokens, each sentence closed by END
     labels: Labels
+    stored_structure: Structure | None = None
 
     @classmethod
     def concatenate(cls, parts: "Sequence[Text]") -> "Text":
         codec, new_ids = merge_codecs([part.codec for part in parts], [p.counts for p in parts])
         ids = np.concatenate([new.take(p.ids) for new, p in zip(new_ids, parts, strict=True)])
         columns = [part.labels.columns for part in parts]
-        return cls(codec, ids, Labels.concatenate(columns, [len(part) for part in parts]))
+        labels = Labels.concatenate(columns, [len(part) for part in parts])
+        return cls(codec, ids, labels, Structure.concatenate([part.structure for part in parts]))
 
     def __len__(self) -> int:
         return len(self.bounds) - 1
@@ -41,6 +44,14 @@ class Text:
     @cached_property
     def bounds(self) -> Ints:
         return sentence_bounds(self.ids)
+
+    @cached_property
+    def structure(self) -> Structure:
+        return self.stored_structure or Structure.of(len(self), len(self.ids))
+
+    def has_sentences_of(self, other: "Text") -> bool:
+        same_words = self.codec.vocabulary.blob == other.codec.vocabulary.blob
+        return same_words and np.array_equal(self.ids, other.ids)
 
     @cached_property
     def counts(self) -> Ints:
@@ -51,7 +62,13 @@ class Text:
 
     def select(self, sentences: Mask) -> "Text":
         """These sentences, with a vocabulary of only their tokens."""
-        chosen = Text(self.codec, self.ids_of(sentences), self.labels.select(sentences))
+        tokens = sentences.repeat(np.diff(self.bounds))
+        chosen = Text(
+            self.codec,
+            self.ids.compress(tokens),
+            self.labels.select(sentences),
+            self.structure.select(sentences, tokens),
+        )
         return chosen.keep_tokens(chosen.counts > 0)
 
     def ids_of(self, sentences: Mask) -> Ints:
@@ -61,7 +78,7 @@ class Text:
         """The same sentences, with every other token as UNKNOWN."""
         kept = kept | (np.arange(len(kept)) < FIRST_WORD)
         new_ids = np.where(kept, kept.cumsum() - 1, UNKNOWN).astype(np.int32)
-        return Text(self.codec.take(kept.nonzero()[0]), new_ids.take(self.ids), self.labels)
+        return replace(self, codec=self.codec.take(kept.nonzero()[0]), ids=new_ids.take(self.ids))
 
     def ids_for(self, vocabulary: Vocabulary) -> Ints:
         return vocabulary.translate(self.codec.vocabulary).take(self.ids)
