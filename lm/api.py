@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterable, Sequence
 from concurrent.futures import Executor
 from pathlib import Path
-from typing import Unpack, cast
+from typing import Any, Unpack, cast
 
 from lm import combining, fitting
 from lm.errors import ModelFileError, OptionError
@@ -12,14 +12,7 @@ from lm.files.kinds import kind_by_content, named_as_arpa
 from lm.files.model_file import read_model
 from lm.fit import Fit
 from lm.model import Model
-from lm.options import (
-    TOKENIZERS,
-    Options,
-    OptionValues,
-    check_choice,
-    is_verbatim,
-    with_implied_smoothing,
-)
+from lm.options import TOKENIZERS, Options, OptionValues, check_choice, is_verbatim
 from lm.progress import Progress, silent
 from lm.text.codec import Codec
 from lm.text.reading import read_text
@@ -33,6 +26,8 @@ def train(
     split: str | None = None,
     column: str | None = None,
     encoding: str | None = None,
+    layout: str | None = None,
+    skip_bad_lines: bool = False,
     progress: Progress = silent,
     executor: Executor | None = None,
     memo: Path | None = None,
@@ -40,24 +35,27 @@ def train(
 ) -> Model:
     """Learns from any iterable of sentences; the other keywords are the fields of `Options`.
 
-    `split`, `column` and `encoding` are for a corpus from `corpora.load`.
+    The keywords from `split` to `skip_bad_lines` are for a corpus from `corpora.load`.
     `executor` runs the shards in place of this machine's threads. `memo` names a file in which
     the Okt tokenizer keeps finished work, so that a cancelled run resumes.
     """
-    checked = Options(**with_implied_smoothing(options))
-    reading = {"split": split, "column": column, "encoding": encoding}
-    sentences = _read_as(sentences, tokenizer, {k: v for k, v in reading.items() if v is not None})
+    checked = Options().changed(options)
+    reading = {"split": split, "column": column, "encoding": encoding, "layout": layout}
+    given: dict[str, Any] = {name: value for name, value in reading.items() if value is not None}
+    if skip_bad_lines:
+        given["skip_bad_lines"] = True
+    sentences = _read_as(sentences, tokenizer, given)
     text = read_text(sentences, tokenizer, progress=progress, executor=executor, memo=memo)
     return Model(fitting.fit_text(text, checked, progress, executor))
 
 
-def _read_as(sentences: Iterable[str], tokenizer: str, reading: dict[str, str]) -> Iterable[str]:
+def _read_as(sentences: Iterable[str], tokenizer: str, reading: dict[str, Any]) -> Iterable[str]:
     if isinstance(sentences, str | os.PathLike):
         raise OptionError("give a list of sentences, or corpora.load(...) for a file")
     if reading and hasattr(sentences, "read_as"):
         verbatim = {"verbatim": True} if is_verbatim(tokenizer, reading.get("split")) else {}
         return cast(Iterable[str], sentences.read_as(reading | verbatim))
-    if reading not in ({}, {"split": "auto"}, {"split": "lines"}):
+    if reading.items() - {("split", "auto"), ("split", "lines"), ("layout", "auto")}:
         raise OptionError("each string is one sentence: only corpora.load(...) reads and splits")
     return sentences
 

@@ -69,10 +69,20 @@ def mix(fits: Sequence[Fit], weights: Sequence[float]) -> Fit:
         sentences=sum(sentences) if all_counted else None,
         tokens=sum(fit.tokens or 0 for fit in fits) if all_counted else None,
         weights=shares,
-        text=Text.concatenate(texts) if len(texts) == len(fits) else None,
+        text=_each_once(texts) if len(texts) == len(fits) else None,
         stored_lexicon=carried_lexicon(codec, fits),
         parts=tuple(fits),
+        has_chosen_part=any(fit.is_chosen for fit in fits),
     )
+
+
+def _each_once(texts: Sequence[Text]) -> Text:
+    """Two voices of one corpus each hold all of its text."""
+    distinct: list[Text] = []
+    for text in texts:
+        if not any(map(text.has_sentences_of, distinct)):
+            distinct.append(text)
+    return distinct[0] if len(distinct) == 1 else Text.concatenate(distinct)
 
 
 def only_label(fit: Fit, progress: Progress) -> Fit:

@@ -29,6 +29,12 @@ class Fit:
     stored_lexicon: Lexicon | None = None
     stored_classes: WordClasses | None = None
     parts: "tuple[Fit, ...]" = ()  # of a mixture, until it is saved
+    has_chosen_part: bool = False  # of a mixture
+
+    @property
+    def is_chosen(self) -> bool:
+        """Whether its order or its smoothing was asked for, so that this very model is wanted."""
+        return bool(self.options.chosen) if self.options else self.has_chosen_part
 
     @property
     def is_probability(self) -> bool:

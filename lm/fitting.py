@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from concurrent.futures import Executor
+from copy import copy
 from dataclasses import replace
 
 import numpy as np
@@ -16,7 +17,7 @@ from lm.ngrams.mixing import lean
 from lm.ngrams.smoothing import BY_NAME, with_floor
 from lm.ngrams.trie import Trie
 from lm.ngrams.weights import describe_weights, interpolation_weights
-from lm.options import Options, OptionValues, with_changes
+from lm.options import Options, OptionValues
 from lm.progress import Progress, silent
 from lm.ragged import Ragged
 from lm.text.codec import Codec
@@ -111,18 +112,21 @@ def _lean(own: Text, whole: Fit, options: Options) -> Fit:
 
 
 def changed_options(fit: Fit, changes: OptionValues) -> Options:
-    old = fit.options or Options(order=fit.backoff.trie.order)
-    return Options(**with_changes(vars(old), changes))
+    return (fit.options or Options(order=fit.backoff.trie.order)).changed(changes)
 
 
 def refit(fit: Fit, options: Options, progress: Progress = silent) -> Fit:
     """From the counts where they suffice, else from the text."""
     old = fit.options
-    if options == old:
-        return fit
     if old is None:
         kind = "an ARPA file" if fit.method == "arpa" else "a mixture"
         raise LmError(f"{kind} holds no counts, so its training options cannot be changed")
+    if options == old:
+        if options.chosen == old.chosen:
+            return fit
+        same = copy(fit)  # with all that it has worked out so far
+        vars(same)["options"] = options
+        return same
     same_text = replace(options, prune=()).keeps_all_counts and (
         options.drop_shorter_than == old.drop_shorter_than
     )
