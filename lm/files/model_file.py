@@ -1,6 +1,6 @@
 """What a .quoth file holds, array by array. docs/formats.md describes the same."""
 
-from dataclasses import asdict, fields
+from dataclasses import asdict, fields, replace
 from pathlib import Path
 from typing import Any
 
@@ -19,6 +19,7 @@ from lm.ragged import Ragged
 from lm.text.capitals import Capitals
 from lm.text.codec import Codec
 from lm.text.labels import Column, Labels
+from lm.text.structure import Structure
 from lm.text.text import Text
 from lm.text.tokenizers import BY_NAME
 from lm.text.vocabulary import Vocabulary
@@ -38,6 +39,7 @@ def write_model(path: Path, fit: Fit, keep_text: bool, suffix_array: Ints | None
         "weights": fit.weights,
         "notes": fit.notes,
         "edges": trie.edges,
+        "has_chosen_part": fit.has_chosen_part,
     }
     arrays: Arrays = {"keys": trie.keys, "log10": fit.backoff.log10, "backoff": fit.backoff.weights}
     arrays |= _codec_arrays("", fit.codec)
@@ -50,6 +52,7 @@ def write_model(path: Path, fit: Fit, keep_text: bool, suffix_array: Ints | None
         arrays["lexicon.by_initials"] = fit.lexicon.by_initials
     if text is not None:
         arrays["text.ids"] = text.ids
+        arrays |= {f"text.{name}": array for name, array in text.structure.arrays.items()}
         if text.codec is not fit.codec:
             arrays |= _codec_arrays("text.", text.codec)
         facts["labels"] = {title: names for title, (names, _) in text.labels.columns.items()}
@@ -104,6 +107,9 @@ def _fit(facts: dict[str, Any], arrays: Arrays) -> Fit:
         }
         text_codec = _codec("text.", facts, arrays) if "text.vocabulary" in arrays else codec
         text = Text(text_codec, arrays["text.ids"], Labels(columns))
+        if "text.opens" in arrays or "text.line_ends" in arrays:
+            stored = arrays.get("text.opens"), arrays.get("text.line_ends")
+            text = replace(text, stored_structure=Structure.of(len(text), len(text.ids), *stored))
     if "lexicon.words" in arrays:
         words = Ragged.of_sentences(arrays["lexicon.words"])
         lexicon = Lexicon(codec, words, arrays["lexicon.counts"], arrays["lexicon.by_initials"])
@@ -121,6 +127,7 @@ def _fit(facts: dict[str, Any], arrays: Arrays) -> Fit:
         text,
         lexicon,
         classes,
+        has_chosen_part=facts.get("has_chosen_part", False),
     )
 
 
