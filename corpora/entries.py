@@ -69,13 +69,15 @@ def add(
     split: str = "auto",
     column: str | None = None,
     encoding: str | None = None,
+    layout: str = "auto",
+    skip_bad_lines: bool = False,
 ) -> Entry:
     """Remember a file, folder or pattern under a name, if it has text. Nothing is copied.
 
     Adding the same path again changes its options. With no name, a free one is made from the
     file's.
     """
-    options = Options(split, column, encoding)
+    options = Options(split, column, encoding, layout=layout, skip_bad_lines=skip_bad_lines)
     given = os.fspath(path)
     documents = find_documents(given, Report())
     if not documents:

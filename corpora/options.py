@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from corpora.errors import CorpusError
 
 SPLITS = ("auto", "lines", "sentences")
+LAYOUTS = ("auto", "items", "prose", "verse", "chat", "play")
 
 
 @dataclass(frozen=True)
@@ -14,10 +15,14 @@ class Options:
     column: str | None = None
     encoding: str | None = None
     verbatim: bool = False
+    layout: str = "auto"
+    skip_bad_lines: bool = False  # and count them, where the encoding does not fit
 
     def __post_init__(self) -> None:
         if self.split not in SPLITS:
             raise CorpusError(f"unknown split '{self.split}'; choose from {', '.join(SPLITS)}")
+        if self.layout not in LAYOUTS:
+            raise CorpusError(f"unknown layout '{self.layout}'; choose from {', '.join(LAYOUTS)}")
         if self.encoding is not None and not _is_text_encoding(self.encoding):
             raise CorpusError(
                 f"unknown encoding '{self.encoding}'; try utf-8, utf-16, cp949 or cp1252"
@@ -30,6 +35,8 @@ class Options:
             self.column or remembered.column,
             self.encoding or remembered.encoding,
             self.verbatim,
+            remembered.layout if self.layout == "auto" else self.layout,
+            self.skip_bad_lines or remembered.skip_bad_lines,
         )
 
 

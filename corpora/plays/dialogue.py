@@ -5,14 +5,23 @@ from collections import Counter
 
 import pyarrow as pa
 
-from corpora.batches import batch_of, tidy_label
+from corpora.batches import (
+    CONVERSATION,
+    NOTHING,
+    PARAGRAPH,
+    TURN,
+    batch_of,
+    tidy_label,
+    with_line_ends,
+)
 from corpora.plays.script import Script
 from corpora.text.prose import BROKEN_COMPOUND
 from corpora.text.sentences import split_sentences
 
-_WORDED = re.compile(r"[^ '’\"”.]")  # not just a stray quote or ellipsis
+_WORDED = re.compile(r"[^\s'’\"”.]")  # not just a stray quote or ellipsis
 _EMPHASIS = re.compile(r"(?<!\w)_++|_++(?!\w)|\*+")
-_GAP_BEFORE_A_MARK = re.compile(r" (?=[,;:?!])")
+_LOOSE_BREAK = re.compile(r" \n\s*|\n\s+")
+_GAP_BEFORE_A_MARK = re.compile(r"[ \n](?=[,;:?!])")
 # A capital that starts a line though the line above did not end its sentence.
 _VERSE_CAPITAL = re.compile(
     r"""\n(?<![.!?…\0]\n)(?<![.!?]["'”’)]\n)(?<![.!?]-\n)(?<![.!?]—\n)(?<![.!?]--\n)"""
@@ -29,17 +38,24 @@ def dialogue_batch(script: Script, title: str, *, by_line: bool) -> pa.RecordBat
     if not by_line:
         names = {word for speech in script.speeches for word in speech.speaker.split()}
         text = _without_verse_capitals(text, names)
-        text = BROKEN_COMPOUND.sub("-", text).replace("\n", " ")
+        text = BROKEN_COMPOUND.sub("-", text)
         text = _GAP_BEFORE_A_MARK.sub("", text)  # often where a direction was
     if "  " in text or "\t" in text:
         text = re.sub(r"[ \t]{2,}|\t", " ", text)
 
     sentences: list[str] = []
     speakers: list[str] = []
+    opens: list[int] = []
     for speech, said in zip(script.speeches, text.split("\0"), strict=False):
-        sentences += filter(_WORDED.search, said.split("\n") if by_line else split_sentences(said))
-        speakers += [speech.speaker] * (len(sentences) - len(speakers))
-    return batch_of(sentences, speaker=speakers, play=[tidy_label(title)] * len(sentences))
+        said = _LOOSE_BREAK.sub("\n", said.strip()) + "\n"
+        found = said.splitlines(keepends=True) if by_line else split_sentences(said)
+        if found := list(filter(_WORDED.search, found)):
+            turn = PARAGRAPH if speakers[-1:] == [speech.speaker] else TURN
+            opens += [CONVERSATION if speech.opens_scene else turn] + [NOTHING] * (len(found) - 1)
+            sentences += found
+            speakers += [speech.speaker] * len(found)
+    titles = [tidy_label(title)] * len(sentences)
+    return with_line_ends(batch_of(sentences, opens, speaker=speakers, play=titles))
 
 
 def _without_verse_capitals(text: str, names: set[str]) -> str:

@@ -20,6 +20,7 @@ _ACTION = re.compile(r"((?:[A-Z][\w.]* ){1,3})(?:and [A-Z]\w+ )?(?:enters?|exits
 @dataclass
 class Speech:
     speaker: str
+    opens_scene: bool
     lines: list[str] = field(default_factory=list)
 
 
@@ -50,6 +51,7 @@ class _ScriptReader:
         self._tagging = tagging
         self._speeches: list[Speech] = []
         self._speech: Speech | None = None
+        self._new_scene = True
         self._skip_until = 0  # the first paragraph after a cast list
 
         if tagging.staged:
@@ -122,6 +124,7 @@ class _ScriptReader:
         self.report.drop("headings", line)
         if line.startswith("# ") and not self._speeches and not self.title:
             self.title = line[2:].strip()
+        self._new_scene |= not stage.INTERLUDE.match(line)
         if part := stage.SPOKEN_PART.match(line):
             self._begin(part[1].title())
         elif not stage.INTERLUDE.match(line):
@@ -184,8 +187,9 @@ class _ScriptReader:
         return bool(found and (found[0].startswith("Exeunt") or line[-1] not in ",;:!?"))
 
     def _begin(self, speaker: str) -> None:
-        self._speech = Speech(speaker)
+        self._speech = Speech(speaker, self._new_scene)
         self._speeches.append(self._speech)
+        self._new_scene = False
 
     def _say(self, line: str) -> None:
         if not self._speech:

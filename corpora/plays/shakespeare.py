@@ -2,7 +2,7 @@
 
 import re
 
-from corpora.batches import Batches
+from corpora.batches import Batches, as_document
 from corpora.plays.dialogue import dialogue_batch
 from corpora.plays.script import read_script
 from corpora.plays.tags import Style, Tagging
@@ -74,4 +74,6 @@ def read_shakespeare(reading: Reading) -> Batches:
         for speech in script.speeches:
             speech.speaker = _SPEAKERS.get(speech.speaker, speech.speaker)
         title = _TITLES.get(script.title, script.title)
-        yield dialogue_batch(script, title, by_line=reading.options.split == "lines")
+        yield from as_document(
+            [dialogue_batch(script, title, by_line=reading.options.split == "lines")]
+        )

@@ -7,7 +7,7 @@ import numpy.typing as npt
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from corpora.batches import Batches, batch_of
+from corpora.batches import NOTHING, Batches, batch_of, label_names, openings
 from corpora.reading import BLOCK_BYTES, Reading
 from corpora.text.sentences import split_sentences
 
@@ -69,25 +69,27 @@ def as_sentences(reading: Reading, items: pa.RecordBatch) -> Batches:
         return
     sentences: list[str] = []
     rows: list[int] = []
-    size = 0
+    size, last_row = 0, -1
     for row, item in enumerate(items.column(0).to_pylist()):
         if len(item) > longest > 0:
             reading.report.remark(f"items of over {longest:,} characters were split into sentences")
         for sentence in split_sentences(item) if len(item) > longest else [item]:
             if size > BLOCK_BYTES:
-                yield _relabelled(sentences, rows, items)
-                sentences, rows, size = [], [], 0
+                yield _relabelled(sentences, rows, items, last_row)
+                sentences, rows, size, last_row = [], [], 0, rows[-1]
             sentences.append(sentence)
             rows.append(row)
             size += len(sentence)
-    yield _relabelled(sentences, rows, items)
+    yield _relabelled(sentences, rows, items, last_row)
 
 
-def _relabelled(sentences: list[str], rows: list[int], items: pa.RecordBatch) -> pa.RecordBatch:
+def _relabelled(
+    sentences: list[str], rows: list[int], items: pa.RecordBatch, last_row: int
+) -> pa.RecordBatch:
     indices = pa.array(rows, pa.int64())
-    return batch_of(
-        sentences, **{name: items[name].take(indices) for name in items.schema.names[1:]}
-    )
+    opens = np.where(np.diff(rows, prepend=last_row), openings(items)[rows], NOTHING)
+    labels = {name: items[name].take(indices) for name in label_names(items)}
+    return batch_of(sentences, opens.astype(np.uint8), **labels)
 
 
 def _byte_lengths(text: pa.Array) -> npt.NDArray[np.int32]:

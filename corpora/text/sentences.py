@@ -41,12 +41,12 @@ _KOREAN_QUOTATIVES = ("라고", "라며", "라는", "이라고", "하고", "하�
 
 
 def split_sentences(paragraph: str) -> Iterator[str]:
-    """The sentences of a paragraph that has no line breaks, each with its own punctuation."""
+    """The sentences of a paragraph, each with its own punctuation and line breaks."""
     caseless = paragraph.islower()
     start = 0
     for stop in _STOP.finditer(paragraph):
         if stop.end() < len(paragraph) and _ends_sentence(paragraph, start, stop, caseless):
-            yield from _bounded(paragraph[start : stop.start("gap")])
+            yield from _bounded(paragraph[start : stop.end()])
             start = stop.end()
     yield from _bounded(paragraph[start:])
 
@@ -64,7 +64,7 @@ def _ends_sentence(paragraph: str, start: int, stop: re.Match[str], caseless: bo
     if paragraph[at] != "." or stop[0].startswith(".."):
         return True
     before = paragraph[max(start, at - 12) : at]
-    word = before.rpartition(" ")[2].rpartition("-")[2].lstrip(_OPENERS)
+    word = before.replace("\n", " ").rpartition(" ")[2].rpartition("-")[2].lstrip(_OPENERS)
     if word.isdigit():  # not a list's number, nor part of a date such as 2024. 3. 1.
         return word != before and not (len(word) <= 4 and following[0].isdigit())
     return not _is_abbreviation(word, following)
@@ -90,5 +90,5 @@ def _bounded(sentence: str) -> Iterator[str]:
             break
         yield sentence[start:space].strip()
         start = space + 1
-    if rest := sentence[start:].strip():
+    if rest := sentence[start:].lstrip().rstrip(" \t"):
         yield rest

@@ -1,6 +1,7 @@
 import pytest
 
 import corpora
+from corpora.batches import label_names
 
 
 def saved(folder, name, content, encoding="utf-8"):
@@ -13,7 +14,11 @@ def saved(folder, name, content, encoding="utf-8"):
 def rows(source, **options):
     """Each sentence with its labels."""
     batches = corpora.load(source, **options).batches()
-    return [tuple(row.values()) for batch in batches for row in batch.to_pylist()]
+    return [
+        tuple(row.values())
+        for batch in batches
+        for row in batch.select(["text", *label_names(batch)]).to_pylist()
+    ]
 
 
 def refusal(source, **options):
