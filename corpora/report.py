@@ -1,5 +1,6 @@
 """The account of a read: what was detected, and what was left out and why."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -8,6 +9,7 @@ from corpora.errors import one_line
 
 Progress = Callable[[str, int, int | None], None]  # stage, done, total
 
+_WORD = re.compile(r"[^\W_]\S*")
 _EXAMPLES = 3
 _EXAMPLE_LENGTH = 70
 
@@ -17,6 +19,7 @@ class Dropped:
     reason: str
     count: int
     examples: list[str]
+    words: int = 0
 
 
 @dataclass(frozen=True)
@@ -36,6 +39,7 @@ class Report:
         self._detected: defaultdict[str, dict[str, None]] = defaultdict(dict)
         self._remarks: dict[str, None] = {}
         self._counts: Counter[str] = Counter()
+        self._words: Counter[str] = Counter()
         self._examples: defaultdict[str, list[str]] = defaultdict(list)
 
     def detect(self, aspect: str, value: str) -> None:
@@ -44,14 +48,15 @@ class Report:
     def remark(self, remark: str) -> None:
         self._remarks[one_line(remark)] = None
 
-    def drop(self, reason: str, example: str = "", count: int = 1) -> None:
-        """Count something left out. The reason is a plural noun phrase."""
+    def drop(self, reason: str, text: str = "", count: int = 1) -> None:
+        """Count something left out, and the words of its text. The reason is a plural noun phrase."""
         if not count:
             return
         self._counts[reason] += count
+        self._words[reason] += len(_WORD.findall(text))
         examples = self._examples[reason]
         if len(examples) < _EXAMPLES:
-            shown = one_line(" ".join(example.lstrip()[:_EXAMPLE_LENGTH].split()))
+            shown = one_line(" ".join(text.lstrip()[:_EXAMPLE_LENGTH].split()))
             if shown and shown not in examples:
                 examples.append(shown)
 
@@ -59,6 +64,7 @@ class Report:
         """Take over another report's remarks, and what it has dropped."""
         self._remarks |= other._remarks
         self._counts += other._counts
+        self._words += other._words
         for reason, examples in other._examples.items():
             self._examples[reason] = (self._examples[reason] + examples)[:_EXAMPLES]
 
@@ -66,7 +72,10 @@ class Report:
         return {aspect: ", ".join(values) for aspect, values in self._detected.items()}
 
     def dropped(self) -> list[Dropped]:
-        return [Dropped(reason, n, self._examples[reason]) for reason, n in self._counts.items()]
+        return [
+            Dropped(reason, n, self._examples[reason], self._words[reason])
+            for reason, n in self._counts.items()
+        ]
 
     def notes(self) -> list[str]:
         counts = ", ".join(f"{reason} ({n:,})" for reason, n in self._counts.items())

@@ -1,7 +1,7 @@
 """Reading a text file as what it turns out to be: a play, a chat log, prose, or one item a line."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import chain
 from pathlib import PurePath
 
@@ -32,7 +32,7 @@ def read_verbatim(reading: Reading, blocks: Iterator[bytes]) -> Batches:
     return (batch_of(split_lines(block)) for block in blocks)
 
 
-def read_text(reading: Reading, blocks: Iterator[bytes], *, markdown: bool) -> Batches:
+def read_text(reading: Reading, blocks: Iterator[bytes], *, markdown: bool = False) -> Batches:
     blocks = map(cleaned, blocks)
     first = next(blocks, b"")
     title = None
@@ -91,10 +91,20 @@ def read_text(reading: Reading, blocks: Iterator[bytes], *, markdown: bool) -> B
     yield from prose_batches(paragraphs)
 
 
+def shows_a_play(sample: list[str]) -> bool:
+    """Whether the lines have a play's own marks."""
+    style = tag_style(sample)
+    return bool(style and style.staged)
+
+
 def _read_markdown(reading: Reading, text: str) -> Batches:
     from corpora.text.markdown import paragraphs_of
 
-    paragraphs = paragraphs_of(reading, text)
+    return read_paragraphs(reading, paragraphs_of(reading, text))
+
+
+def read_paragraphs(reading: Reading, paragraphs: Iterable[list[str]]) -> Batches:
+    """Text whose markup has shown its paragraphs, each given as its lines."""
     if reading.options.split == "lines":
         yield trimmed(batch_of(list(chain.from_iterable(paragraphs))))
     else:
