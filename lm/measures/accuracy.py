@@ -5,7 +5,8 @@ import numpy as np
 from lm.arrays import Ints
 from lm.keytable import MISSING, distinct
 from lm.ngrams.backoff import Backoff
-from lm.text.vocabulary import START, UNKNOWN
+from lm.ngrams.trie import Trie
+from lm.text.vocabulary import END, START, UNKNOWN
 
 
 def ranks_of_tokens(backoff: Backoff, ids: Ints, depth: int) -> Ints:
@@ -32,16 +33,20 @@ def ranks_of_tokens(backoff: Backoff, ids: Ints, depth: int) -> Ints:
     is_guess = (np.diff(guesses, prepend=MISSING) > 0) & (guesses != UNKNOWN) & (guesses != START)
 
     rows, words = is_guess.nonzero()[0], guesses[is_guess]
-    scores = backoff.log10.take(words)
-    for order in range(2, trie.order + 1):
-        asked = is_known[rows, order - 1].nonzero()[0]
-        parents = contexts[rows[asked], order - 1]
-        nodes = trie.find(order, parents, words[asked])
-        backed_off = scores[asked] + backoff.weights[parents]
-        scores[asked] = np.where(nodes < 0, backed_off, backoff.log10[nodes])
+    histories = _words_of(trie, longest[firsts])
+    scores = backoff.last_word_log10(np.column_stack([histories.take(rows, axis=0), words]))
     table = np.full(guesses.shape, -np.inf, np.float32)
     table[is_guess] = scores
     order_of_guesses = (-table).argsort(axis=1, kind="stable")[:, :depth]
     best = np.take_along_axis(np.where(table > -np.inf, guesses, MISSING), order_of_guesses, axis=1)
     hits = best[situations] == ids[:, None]
     return np.where(hits.any(axis=1), hits.argmax(axis=1), depth)
+
+
+def _words_of(trie: Trie, contexts: Ints) -> Ints:
+    """A row for each context, with END before those that are short."""
+    rows = np.empty((len(contexts), trie.order - 1), np.int32)
+    for column in reversed(range(trie.order - 1)):
+        rows[:, column] = np.where(contexts < 0, END, trie.words[contexts])
+        contexts = np.where(contexts < 0, contexts, trie.parents[contexts])
+    return rows

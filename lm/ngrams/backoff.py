@@ -7,8 +7,10 @@ from functools import cached_property
 
 import numpy as np
 
-from lm.arrays import Floats, Ints, sort_with_order
-from lm.ngrams.trie import Trie
+from lm.arrays import Floats, Ints, Mask, sort_with_order
+from lm.derived import Indexes
+from lm.ngrams.stepping import Stepper
+from lm.ngrams.trie import ROOT, Trie
 from lm.parallel import run_shards
 from lm.text.vocabulary import END, START
 
@@ -37,18 +39,20 @@ class Backoff:
     log10: Floats  # float32, for each node
     weights: Floats  # float32 log10, for each node below the top order
 
-    def walk(self, ids: Ints, anchored: bool = True) -> tuple[Floats, Ints]:
+    def walk(self, ids: Ints, anchored: bool | Mask = True) -> tuple[Floats, Ints]:
         """Each token's log10 probability, and the length of the n-gram that gave it.
 
         `ids` are sentences closed by END. Unless `anchored`, they are phrases, with no START
-        before them but any that they spell out.
+        before them but any that they spell out. A mask says so for each sentence.
         """
         scores = self.log10.take(ids)
         matched = np.ones(len(ids), np.int8)
         if self.trie.order == 1:
             return scores, matched
         contexts = np.concatenate([[END], ids[:-1]], dtype=np.int32)[: len(ids)]
-        if anchored:
+        if not isinstance(anchored, bool):
+            contexts[(contexts == END).nonzero()[0][anchored]] = START
+        elif anchored:
             contexts -= (contexts == END) * np.int32(END - START)
         places: Ints | slice = slice(None)  # of the tokens whose match may yet grow
         words = ids
@@ -65,6 +69,19 @@ class Backoff:
                 words = ids.take(places)
         return scores, matched
 
+    @cached_property
+    def indexes(self) -> Indexes:
+        return Indexes()
+
+    @cached_property
+    def stepper(self) -> Stepper:
+        """The same walk, for a few tokens."""
+        return Stepper(self.trie, self.log10, self.weights)
+
+    def contexts(self, history: Sequence[int]) -> list[int]:
+        """The known n-grams that end a history and can be continued: ROOT, then ever longer."""
+        return [ROOT, *self.stepper.state_after(history)]
+
     def last_word_log10(self, rows: Ints) -> Floats:
         """log10 P(last word | the words before it), for each row."""
         closed = np.column_stack([rows, np.full(len(rows), END, np.int32)])
@@ -73,7 +90,7 @@ class Backoff:
 
     def log10_after(self, history: Sequence[int]) -> Floats:
         """The log10 probability of every word after a history."""
-        contexts = self.trie.contexts(history)[1:]
+        contexts = self.stepper.state_after(history)
         weights = [float(self.weights[context]) for context in contexts]
         scores: Floats = self.log10[self.trie.level(1)] + sum(weights)
         for index, context in enumerate(contexts, 1):

@@ -7,7 +7,7 @@ from threading import Lock
 
 import numpy as np
 
-from lm.arrays import Ints, Mask, blocks, blocks_of_runs, bounds_of, sort_with_order
+from lm.arrays import Ints, Mask, blocks, blocks_of_runs, sort_with_order
 from lm.keytable import MISSING, KeyTable
 from lm.parallel import run_shards
 from lm.text.vocabulary import END, START
@@ -161,7 +161,12 @@ class Trie:
     @cached_property
     def child_bounds(self) -> Ints:
         """The children of node n are `child_bounds[n + 1] : child_bounds[n + 2]`."""
-        return bounds_of(np.bincount((self.keys >> 32) + 1, minlength=self.context_count + 1))
+        bounds = np.zeros(self.context_count + 2, np.int64)
+        for block in blocks(0, len(self)):
+            parents = self.keys[block] >> 32
+            sizes = np.bincount(parents - parents[0])
+            bounds[parents[0] + 2 : parents[-1] + 3] += sizes
+        return bounds.cumsum(out=bounds)
 
     @cached_property
     def suffixes(self) -> Ints:
@@ -183,9 +188,9 @@ class Trie:
         shorter, words = suffixes.take(self.parents[block]), self.words[block]
         found = self.find(order - 1, shorter, words)
         # An ARPA file may list an n-gram without its suffix.
-        for node in (found < 0).nonzero()[0].tolist():
-            row = self.rows(order, np.array([block.start + node]))[0].tolist()
-            found[node] = self.contexts(row[1:])[-1]
+        while len(lacking := (found < 0).nonzero()[0]):
+            found[lacking] = self._search(0, len(self), pack_keys(shorter[lacking], words[lacking]))
+            shorter[lacking] = suffixes.take(shorter[lacking])
         suffixes[block] = found
 
     def up_to(self, order: int) -> "Trie":

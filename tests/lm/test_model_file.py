@@ -76,7 +76,7 @@ def test_every_truncation_and_bit_flip_is_reported(saved):
 
 def test_a_newer_format_says_so(saved):
     whole = saved.read_bytes()
-    saved.write_bytes(whole[:8] + struct.pack("<I", 2) + whole[12:])
+    saved.write_bytes(whole[:8] + struct.pack("<I", 3) + whole[12:])
     with pytest.raises(lm.ModelFileError, match="newer Quoth"):
         lm.load(saved)
 
