@@ -85,12 +85,15 @@ class Corpus:
 
     def preview(self, n: int = 10) -> Preview:
         """How the corpus is read, from no more than its first megabytes."""
+        from corpora.batches import label_names
+
         report = Report()
         rows: list[dict[str, str]] = []
         size = 0
         with closing(self._read(report)) as batches:
             for batch in batches:
-                rows += batch.slice(0, max(0, n - len(rows))).to_pylist()
+                shown = batch.select(["text", *label_names(batch)])
+                rows += shown.slice(0, max(0, n - len(rows))).to_pylist()
                 size += batch.column("text").nbytes + len(batch)
                 if size > _PREVIEW_BYTES and len(rows) >= n:
                     break
@@ -118,7 +121,7 @@ class Corpus:
                     self._tell(min(done + file.tell(), total), total)
 
                 reading = Reading(
-                    document.name, file, self._options, report, tick, document.optional
+                    document.name, file, self._options, report, tick, document.optional, size
                 )
                 started = False
                 try:
@@ -146,7 +149,7 @@ class Corpus:
 
 
 def _read_document(document: Document, reading: Reading) -> Iterator["pa.RecordBatch"]:
-    from corpora.batches import batch_of
+    from corpora.batches import as_document, strings, with_column
 
     if document.shakespeare:
         from corpora.plays.shakespeare import read_shakespeare
@@ -154,9 +157,9 @@ def _read_document(document: Document, reading: Reading) -> Iterator["pa.RecordB
         return read_shakespeare(reading)
     from corpora.formats import read_file
 
-    batches = read_file(reading, plain_name(Path(document.name)).suffix.lower())
+    batches = as_document(read_file(reading, plain_name(Path(document.name)).suffix.lower()))
     if label := document.label:
-        return (batch_of(batch["text"], label=[label] * len(batch)) for batch in batches)
+        return (with_column(batch, "label", strings([label] * len(batch))) for batch in batches)
     return batches
 
 

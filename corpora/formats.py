@@ -9,7 +9,13 @@ from itertools import chain
 from corpora.batches import Batches
 from corpora.decoding import decoded, line_blocks, sample_lines, text_chunks
 from corpora.errors import NoTextError
-from corpora.models import SAVED_MODEL_START, is_arpa, model_refusal
+from corpora.models import (
+    KENLM_BINARY_START,
+    SAVED_MODEL_START,
+    is_arpa,
+    kenlm_refusal,
+    model_refusal,
+)
 from corpora.reading import BLOCK_BYTES, Reading
 from corpora.tables.delimited import find_dialect, read_delimited
 
@@ -47,6 +53,8 @@ def read_file(reading: Reading, suffix: str) -> Batches:
     chunks = chain([start], chunks)
     if start.startswith(SAVED_MODEL_START):
         raise model_refusal(reading.name)
+    if start.startswith(KENLM_BINARY_START):
+        raise kenlm_refusal(reading.name)
     is_parquet = start.startswith((b"PAR1\x15", b"PAR1\x19")) or suffix == ".parquet"
     if suffix in _UNSUPPORTED or _UNSUPPORTED_START.match(start):
         raise NoTextError(
@@ -60,7 +68,8 @@ def read_file(reading: Reading, suffix: str) -> Batches:
         if reading.packed:
             file = io.BytesIO(reading.whole(chunks, "a compressed Parquet file or workbook"))
         return read_parquet(reading, file) if is_parquet else read_workbook(reading, file)
-    return _read_characters(reading, text_chunks(reading, chunks), suffix)
+    chunks = text_chunks(reading, chunks, legacy=not reading.options.verbatim)
+    return _read_characters(reading, chunks, suffix)
 
 
 def _read_characters(reading: Reading, chunks: Iterator[bytes], suffix: str) -> Batches:

@@ -7,6 +7,7 @@ from corpora.errors import NoTextError
 
 MODEL_FILES = "model files"
 SAVED_MODEL_START = b"\x89QUOTH\r\n"
+KENLM_BINARY_START = b"mmap lm "
 
 _SAMPLE_BYTES = 1 << 17
 _ARPA_HEADER = re.compile(rb"(?<![^\r\n])\\data\\\s+ngram\s+1\s*=")
@@ -34,5 +35,13 @@ def model_refusal(name: str) -> NoTextError:
     return NoTextError(
         f"{name} holds a model, not text; to use it, name a plain or gzipped ARPA file, or a"
         " .quoth file, as the source",
+        MODEL_FILES,
+    )
+
+
+def kenlm_refusal(name: str) -> NoTextError:
+    return NoTextError(
+        f"{name} is a KenLM binary model, which only KenLM reads; name the ARPA file that it was"
+        " built from",
         MODEL_FILES,
     )

@@ -1,12 +1,11 @@
 """One file being read: its bytes, unpacked and within the limits, and the account of it."""
 
 import io
-import os
-from collections.abc import Callable, Iterator
+import sys
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import AbstractContextManager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, cast
 
 from corpora import limits
 from corpora.errors import CorpusError, explained
@@ -20,6 +19,7 @@ _SIGNATURES = {
     b"\x1f\x8b\x08": "gzip",
     b"\xfd7zXZ\x00": "xz",
     b"\x28\xb5\x2f\xfd": "zstd",
+    b"\x50\x2a\x4d\x18": "zstd",  # a skippable frame, which pzstd writes first
     **{b"BZh%d1AY&SY" % level: "bzip2" for level in range(1, 10)},
 }
 
@@ -38,7 +38,12 @@ class Reading:
     # Called between steps of work. It reports progress, and cancels by raising.
     tick: Callable[[], None] = lambda: None
     optional: bool = False  # one of a folder's files, which are too many to name in notes
-    packed: bool = False  # known once the first chunk has been read
+    size: int = sys.maxsize  # as it is stored, where that is known
+    allowance: int = limits.UNPACKED_BYTES  # what it may unpack to, however small it is
+    names: Mapping[str, str] = field(default_factory=dict)  # of an export's senders, by their ids
+    # Known once the first chunk has been read:
+    packed: bool = False
+    encoding: str = "utf-8"
 
     def chunks(self) -> Iterator[bytes]:
         """The unpacked bytes. From a pipe or a terminal, each chunk is what has arrived."""
@@ -56,15 +61,12 @@ class Reading:
                 yield start
 
     def _unpacked_chunks(self, packing: str) -> Iterator[bytes]:
-        import lzma
-        import zlib
-
         self.packed = True
         self.report.detect("compression", packing)
-        stream = _unpacker(packing, self.file)
+        stream, error = _unpacker(packing, self.file)
         size = 0
         while True:
-            with explained(f"{self.name} is damaged", EOFError, lzma.LZMAError, zlib.error):
+            with explained(f"{self.name} is damaged", EOFError, error):
                 chunk = stream.read(BLOCK_BYTES)
             if not chunk:
                 return
@@ -76,8 +78,8 @@ class Reading:
 
     def check_unpacked(self, size: int, packed_size: int | None = None) -> None:
         """`size` bytes came from so many packed ones, or from the whole file."""
-        packed_size = packed_size or os.fstat(self.file.fileno()).st_size
-        if size > max(limits.UNPACKED_BYTES, limits.UNPACKED_RATIO * packed_size):
+        packed_size = min(packed_size or self.size, self.size)
+        if size > max(self.allowance, limits.UNPACKED_RATIO * packed_size):
             raise CorpusError(
                 f"{self.name} unpacks to over {limits.UNPACKED_RATIO} times its size, which is"
                 " the limit; if it is real text, unpack it or save it as plain text first"
@@ -103,28 +105,25 @@ class Reading:
         return explained(f"cannot read {self.name}")
 
 
-class _Borrowed(io.RawIOBase):
-    """A view of a file for Arrow, which closes what it is given."""
-
-    def __init__(self, file: io.BufferedReader) -> None:
-        self._file = file
-
-    def readable(self) -> bool:
-        return True
-
-    def readinto(self, buffer: Any) -> int:
-        return self._file.readinto(buffer)
-
-
-def _unpacker(packing: str, file: io.BufferedReader) -> io.BufferedIOBase:
+def _unpacker(packing: str, file: io.BufferedReader) -> tuple[io.BufferedIOBase, type[Exception]]:
+    """A stream of the unpacked bytes, and what it raises on damage."""
     if packing == "zstd":
-        import pyarrow as pa
+        if sys.version_info >= (3, 14):
+            from compression import zstd
+        else:
+            from backports import zstd
 
-        return cast(io.BufferedIOBase, pa.CompressedInputStream(_Borrowed(file), "zstd"))
+        window = zstd.DecompressionParameter.window_log_max
+        return zstd.ZstdFile(file, options={window: window.bounds()[1]}), zstd.ZstdError
     import bz2
     import gzip
     import lzma
+    import zlib
 
     if packing == "gzip":
-        return gzip.GzipFile(fileobj=file)
-    return bz2.BZ2File(file) if packing == "bzip2" else lzma.LZMAFile(file)
+        return gzip.GzipFile(fileobj=file), zlib.error
+    return (
+        (bz2.BZ2File(file), OSError)
+        if packing == "bzip2"
+        else (lzma.LZMAFile(file), lzma.LZMAError)
+    )

@@ -5,6 +5,7 @@ import os
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import nullcontext
+from dataclasses import replace
 from pathlib import Path
 from typing import cast
 
@@ -28,13 +29,17 @@ def load(
     column: str | None = None,
     encoding: str | None = None,
     verbatim: bool = False,
+    layout: str = "auto",
+    skip_bad_lines: bool = False,
     progress: Progress | None = None,
 ) -> Corpus:
     """Find a source's files, downloading them if need be. They are read when iterated.
 
     A name in the catalog comes before a file of that name; a path object is always a path.
     """
-    options = Options("lines" if verbatim else split, column, encoding, verbatim)
+    options = Options(
+        "lines" if verbatim else split, column, encoding, verbatim, layout, skip_bad_lines
+    )
     given = os.fspath(source)
     found = Report()
     if isinstance(source, str):
@@ -59,7 +64,7 @@ def _named(name: str, options: Options, progress: Progress | None) -> Corpus | N
         found.remark(f"read the corpus '{name}'; for the file or folder of that name, use ./{name}")
     if known := built_in.CORPORA.get(name if is_file else name.lower()):
         # These files need no telling how they were saved.
-        options = Options(options.split, verbatim=options.verbatim, encoding="utf-8")
+        options = replace(options, column=None, encoding="utf-8")
         return Corpus(known.name, known.documents(progress), options, progress, found, quiet=True)
     own = remembered.find(name, strict=not is_file)
     if not own:
@@ -102,19 +107,21 @@ def read_lines(
     source: str | os.PathLike[str],
     *,
     encoding: str | None = None,
+    skip_bad_lines: bool = False,
     on_note: Callable[[str], None] | None = None,
 ) -> Iterator[list[str]]:
     """The lines of a file or of `-`, as they stand and as soon as they arrive, in batches."""
     from corpora.decoding import line_blocks, lines_of, text_chunks
 
-    options = Options(encoding=encoding, verbatim=True)
+    options = Options(encoding=encoding, verbatim=True, skip_bad_lines=skip_bad_lines)
     name = _STANDARD_INPUT if source == "-" else os.fspath(source)
     opened = (
         nullcontext(_standard_input()) if source == "-" else Document(expanded(name), name).open()
     )
     with opened as file:
         reading = Reading(name, file, options, Report())
-        yield from map(lines_of, line_blocks(reading, text_chunks(reading, reading.chunks())))
+        chunks = text_chunks(reading, reading.chunks(), legacy=True)
+        yield from map(lines_of, line_blocks(reading, chunks))
     if on_note:
         for note in reading.report.notes():
             on_note(note)
