@@ -10,7 +10,7 @@ import numpy as np
 from lm.arrays import Floats, Ints, Mask, sort_with_order
 from lm.derived import Indexes
 from lm.ngrams.stepping import Stepper
-from lm.ngrams.trie import ROOT, Trie
+from lm.ngrams.trie import Trie
 from lm.parallel import run_shards
 from lm.text.vocabulary import END, START
 
@@ -78,10 +78,6 @@ class Backoff:
         """The same walk, for a few tokens."""
         return Stepper(self.trie, self.log10, self.weights)
 
-    def contexts(self, history: Sequence[int]) -> list[int]:
-        """The known n-grams that end a history and can be continued: ROOT, then ever longer."""
-        return [ROOT, *self.stepper.state_after(history)]
-
     def last_word_log10(self, rows: Ints) -> Floats:
         """log10 P(last word | the words before it), for each row."""
         closed = np.column_stack([rows, np.full(len(rows), END, np.int32)])
@@ -90,7 +86,7 @@ class Backoff:
 
     def log10_after(self, history: Sequence[int]) -> Floats:
         """The log10 probability of every word after a history."""
-        contexts = self.stepper.state_after(history)
+        contexts = self.stepper.contexts(history)[1:]
         weights = [float(self.weights[context]) for context in contexts]
         scores: Floats = self.log10[self.trie.level(1)] + sum(weights)
         for index, context in enumerate(contexts, 1):

@@ -1,65 +1,83 @@
 """Back-off one token at a time, in plain Python. For a few tokens NumPy's calls cost far more."""
 
-from array import array
 from bisect import bisect_left
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 
 from lm.arrays import Floats
-from lm.ngrams.trie import Trie
+from lm.ngrams.trie import ROOT, Trie
 
-# The known n-grams that end the history and can be continued, as nodes, the shortest first.
-State = tuple[int, ...]
+State = int  # the longest known n-gram that ends the history and can be continued, or ROOT
 
-_SEARCHES_BEFORE_A_TABLE = 200  # enough for one question, which then does not wait for the table
+_NODES_A_WALK = 50_000  # a larger trie is walked more often before its tables are built
 
 
 class Stepper:
-    """Its scores are those of `Backoff.walk`, to the last bit."""
+    """It reads the trie's tables of children and of suffixes. Until they are worth building, it
+    searches for each entry, so that one question never waits for them."""
 
     def __init__(self, trie: Trie, log10: Floats, weights: Floats) -> None:
         self._trie = trie
-        self._words, self._log10, self._weights = trie.words.data, log10.data, weights.data
-        self._context_count = trie.context_count
-        self._searched = _SearchedBounds(trie)
-        self._bounds: memoryview | None = None
+        self._arrays = trie.words.data, log10.data, weights.data, trie.context_count
+        self._walks_left = 10 + len(trie) // _NODES_A_WALK
+        self._tables: tuple[memoryview, memoryview] | None = None
 
-    def walk(self, state: State, tokens: Iterable[int]) -> "tuple[array[float], State]":
+    def walk(self, state: State, tokens: Iterable[int]) -> tuple[list[float], State]:
         """Each token's log10 probability, and the state after the last."""
-        words, log10, weights = self._words, self._log10, self._weights
-        bounds, context_count = self._bounds or self._child_bounds(), self._context_count
-        scores = array("f")
+        words, log10, weights, context_count = self._arrays
+        bounds, suffixes = self._tables or self._tables_or_searches()
+        scores = []
         for token in tokens:
-            scores.append(log10[token])
-            following: State = (token,) if context_count else ()
-            for context in state:
-                stop = bounds[context + 2]
-                node = bisect_left(words, token, bounds[context + 1], stop)
-                if node == stop or words[node] != token:
-                    scores[-1] += weights[context]
-                else:
-                    scores[-1] = log10[node]
-                    if node < context_count:
-                        following += (node,)
-            state = following
+            backed_off = 0.0
+            while state != ROOT:
+                stop = bounds[state + 2]
+                node = bisect_left(words, token, bounds[state + 1], stop)
+                if node < stop and words[node] == token:
+                    break
+                backed_off += weights[state]
+                state = suffixes[state]
+            else:
+                node = token
+            scores.append(backed_off + log10[node])
+            state = node if node < context_count else suffixes[node]
         return scores, state
 
-    def state_after(self, history: Sequence[int]) -> State:
-        return self.walk((), history[max(0, len(history) - self._trie.order + 1) :])[1]
+    def contexts(self, history: Sequence[int]) -> list[int]:
+        """The known n-grams that end a history and can be continued: ROOT, then ever longer."""
+        found = [self.walk(ROOT, history[max(0, len(history) - self._trie.order + 1) :])[1]]
+        _, suffixes = self._tables or self._tables_or_searches()
+        while found[-1] != ROOT:
+            found.append(suffixes[found[-1]])
+        return found[::-1]
 
-    def _child_bounds(self) -> "memoryview | _SearchedBounds":
-        if self._searched.count < _SEARCHES_BEFORE_A_TABLE:
-            return self._searched
-        self._bounds = self._trie.child_bounds.data
-        return self._bounds
+    def build_tables(self) -> tuple[memoryview, memoryview]:
+        self._tables = self._trie.child_bounds.data, self._trie.suffixes.data
+        return self._tables
+
+    def _tables_or_searches(self) -> "tuple[memoryview | _Searched, memoryview | _Searched]":
+        self._walks_left -= 1
+        if self._walks_left < 0:
+            return self.build_tables()
+        return _Searched(partial(_bound, self._trie)), _Searched(partial(_suffix, self._trie))
 
 
-class _SearchedBounds:
-    """`Trie.child_bounds`, found one at a time."""
-
-    def __init__(self, trie: Trie) -> None:
-        self._keys = trie.keys
-        self.count = 0
+class _Searched:
+    def __init__(self, search: Callable[[int], int]) -> None:
+        self._search = search
 
     def __getitem__(self, index: int) -> int:
-        self.count += 1
-        return int(self._keys.searchsorted(index - 1 << 32))
+        return self._search(index)
+
+
+def _bound(trie: Trie, index: int) -> int:
+    return int(trie.keys.searchsorted(index - 1 << 32))
+
+
+def _suffix(trie: Trie, node: int) -> int:
+    parent, word = divmod(int(trie.keys[node]), 1 << 32)
+    while parent != ROOT:
+        parent = _suffix(trie, parent)
+        place = int(trie.keys.searchsorted(parent << 32 | word))
+        if trie.keys[place] == parent << 32 | word:
+            return place
+    return ROOT
