@@ -14,15 +14,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from corpora.reading import BLOCK_BYTES
+from corpora.structure import DOCUMENT, PARAGRAPH
 
 Batches = Iterator[pa.RecordBatch]
 Openings = Sequence[int] | npt.NDArray[np.uint8] | pa.Array
-
-NOTHING = 0  # It goes on from the sentence before.
-PARAGRAPH = 1  # or a stanza, an item, or one more message from the same sender
-TURN = 2  # that answers another speaker's
-CONVERSATION = 3  # or a scene: a turn that answers nobody
-DOCUMENT = 4
 
 
 def batch_of(

@@ -5,16 +5,9 @@ from collections import Counter
 
 import pyarrow as pa
 
-from corpora.batches import (
-    CONVERSATION,
-    NOTHING,
-    PARAGRAPH,
-    TURN,
-    batch_of,
-    tidy_label,
-    with_line_ends,
-)
+from corpora.batches import batch_of, tidy_label, with_line_ends
 from corpora.plays.script import Script
+from corpora.structure import CONVERSATION, NOTHING, PARAGRAPH, TURN
 from corpora.text.prose import BROKEN_COMPOUND
 from corpora.text.sentences import split_sentences
 

@@ -7,8 +7,9 @@ import numpy.typing as npt
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from corpora.batches import NOTHING, Batches, batch_of, label_names, openings
+from corpora.batches import Batches, batch_of, label_names, openings
 from corpora.reading import BLOCK_BYTES, Reading
+from corpora.structure import NOTHING
 from corpora.text.sentences import split_sentences
 
 # An item of more characters is a document, not a review or a message, and is split.
