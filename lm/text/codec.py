@@ -1,6 +1,6 @@
 """Turns sentences into ids and ids into sentences, for one vocabulary."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -83,7 +83,7 @@ class Codec:
     def _opening_words(self, ids: Ints, opens_sentence: bool) -> Ints:
         """The places of the words that follow a stop, or that open a line."""
         stops = self.is_stop.take(ids)
-        stops[1:] &= ~self._is_abbreviation.take(ids[:-1])
+        stops[1:] &= ~self.is_abbreviation.take(ids[:-1])
         is_word, is_end = self.is_word.take(ids), ids == END
         events: Ints = (stops | is_word | is_end).nonzero()[0]
         opens_next = (stops | is_end if opens_sentence else stops).take(events)
@@ -106,14 +106,23 @@ class Codec:
     # What kind of token each id is.
 
     @cached_property
-    def is_word(self) -> Mask:
-        """Has a letter or a digit."""
+    def characters(self) -> tuple[Ints, Ints]:
+        """The code points of all the tokens, a space after each, and the bounds of the tokens."""
         text = self.vocabulary.blob.decode(errors="replace")
         codes = np.frombuffer(text.encode("utf-32-le"), "<i4")
-        is_letter = np.bincount(codes) > 0  # each distinct character is looked at once
-        is_letter[is_letter] = [bool(has_letters(chr(c))) for c in is_letter.nonzero()[0].tolist()]
-        starts = np.append(0, (codes == ord(" ")).nonzero()[0][:-1])
-        return np.logical_or.reduceat(is_letter.take(codes), starts)
+        return codes, np.append(0, (codes == ord(" ")).nonzero()[0] + 1)
+
+    def count_characters(self, test: Callable[[str], object]) -> Ints:
+        """How many of each token's characters pass the test."""
+        codes, bounds = self.characters
+        passes = np.bincount(codes) > 0  # each distinct character is looked at once
+        passes[passes] = [bool(test(chr(code))) for code in passes.nonzero()[0].tolist()]
+        return np.add.reduceat(passes.take(codes), bounds[:-1], dtype=np.int32)
+
+    @cached_property
+    def is_word(self) -> Mask:
+        """Has a letter or a digit."""
+        return self.count_characters(has_letters) > 0
 
     @cached_property
     def joins_left(self) -> Mask:
@@ -146,7 +155,7 @@ class Codec:
         return stops
 
     @cached_property
-    def _is_abbreviation(self) -> Mask:
+    def is_abbreviation(self) -> Mask:
         is_abbreviation = np.zeros(len(self.vocabulary), np.bool_)
         is_abbreviation[self.vocabulary.ids_of(ABBREVIATIONS)] = True
         return is_abbreviation
