@@ -156,3 +156,24 @@ def test_a_large_korean_corpus_offers_a_sample_before_java_starts(monkeypatch):
     assert samples[0].is_sample
     assert 0 < samples[0].model.stats().sentences < 120_000
     assert samples[0].model.complete("정말 재")[0].text == "정말 재미있었다"
+
+
+def test_notes_on_reading_are_shown_from_the_cache_and_kept_out_of_models():
+    Path("rows.csv").write_text("id,zqx\n1,red fox runs\n2,\n3,red hen runs far\n")
+    first = quoth("stats rows.csv").err
+    assert "zqx" in first
+    assert quoth("stats rows.csv").err == first
+    assert "zqx" in quoth("stats rows.csv --order 2").err
+    quoth("train rows.csv -o shared.quoth --keep-text")
+    assert b"zqx" not in Path("shared.quoth").read_bytes()
+    quoth("cache clear")
+    assert not list(cache.folder().glob(".*.notes"))
+
+
+@pytest.mark.parametrize("asked_first", [True, False])
+def test_asking_for_the_default_order_needs_no_second_model(asked_first):
+    for is_asked in (asked_first, not asked_first, asked_first):
+        recipe = Recipe(("text.txt",), options={"order": 3} if is_asked else {})
+        assert Opener().open(recipe).model.fit.is_chosen == is_asked
+        assert stages(options={"smoothing": "kneser-ney"}) == set()
+    assert len(cache.items()) == 1

@@ -1,5 +1,6 @@
 """The private cache of trained models. Losing it, or any file in it, costs only time."""
 
+import json
 import os
 import re
 import time
@@ -14,6 +15,7 @@ import xxhash
 
 import lm
 from corpora import CorpusError, home
+from lm.files.atomic import replacing
 from lm.progress import Progress
 
 if TYPE_CHECKING:
@@ -62,6 +64,7 @@ def clear() -> list[Item]:
     for item in removed:
         item.path.unlink(missing_ok=True)
     _remove_abandoned_drafts(older_than=0)
+    _remove_unused_notes()
     return removed
 
 
@@ -71,6 +74,12 @@ def _remove_abandoned_drafts(older_than: float) -> None:
         with suppress(FileNotFoundError):
             if time.time() - draft.stat().st_mtime >= older_than:
                 draft.unlink()
+
+
+def _remove_unused_notes() -> None:
+    for path in folder().glob(".*.notes"):
+        if not any(folder().glob(f"*{path.stem}.*.quoth")):
+            path.unlink(missing_ok=True)
 
 
 def _digest(*parts: object) -> str:
@@ -85,11 +94,17 @@ def _code_version() -> str:
 
 
 class Shelf:
-    """The cached models of one text under one tokenizer."""
+    """The cached models of one text under one tokenizer.
+
+    `notes` say how the text was read. They can name files, so they are kept beside the models
+    and not in them. Getting a model reads them, and putting one writes them.
+    """
 
     def __init__(self, name: str, fingerprints: Iterable[str], tokenizer: str) -> None:
         self._name = re.sub(r"\W+", "-", name)[:40]
         self._key = _digest(*fingerprints, tokenizer, _code_version())
+        self._notes_path = folder() / f".{self._key}.notes"
+        self.notes: list[str] = []
 
     def _path(self, options: lm.Options) -> Path:
         model = f"{options.order}-{options.smoothing}-{_digest(options)}"
@@ -114,9 +129,12 @@ class Shelf:
             filter(None, (self._load(path) for _, path in sorted(named, reverse=True))), None
         )
 
-    @staticmethod
-    def _load(path: Path) -> "Model | None":
+    def _load(self, path: Path) -> "Model | None":
         if not os.access(path, os.R_OK):
+            return None
+        try:
+            self.notes = json.loads(self._notes_path.read_bytes())
+        except (OSError, ValueError):
             return None
         try:
             model = lm.load(path)
@@ -138,10 +156,13 @@ class Shelf:
             home.cache_folder()
             _remove_abandoned_drafts(_ABANDONED_AFTER_SECONDS)
             model.save(self._path(model.options), keep_text=True)
+            with replacing(self._notes_path, private=True) as stream:
+                stream.write(json.dumps(self.notes).encode())
             for item in items():
                 room -= item.size
                 if room < 0:
                     item.path.unlink(missing_ok=True)
+            _remove_unused_notes()
         except (CorpusError, lm.LmError, OSError) as error:
             return f"not cached: {error}"
         return None

@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from itertools import chain, groupby, islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 import lm
 from corpora import Corpus
@@ -76,7 +76,7 @@ class Opener:
         saved = {source: self._load(path, recipe) for source, path in paths.items() if path}
         first = next(iter(saved.values()))
         if len(recipe.sources) == 1:
-            unchanged = recipe.options in ({}, {"order": first.order})
+            unchanged = not first.options and recipe.options in ({}, {"order": first.order})
             return first if unchanged else first.refit(progress=self.progress, **recipe.options)
         counting = OptionValues(
             order=recipe.options.get("order", first.order),
@@ -107,15 +107,20 @@ class Opener:
         memo = shelf.memo(str(corpus.paths[:1]) for corpus in corpora)
         if not self.use_cache:
             return self._train(recipe, corpora, memo)
+        # What the cached model was asked for, and this recipe is not, must be taken away.
+        asked = cast(OptionValues, dict.fromkeys(OptionValues.__annotations__) | recipe.options)
         model = shelf.get(options)
         if model is not None and (model.is_indexed or not self.for_writing):
-            return model
+            self._notes += shelf.notes
+            return model.refit(**asked)
         with shelf.locked(self.progress):
             if near := shelf.get(options) or shelf.nearest():
-                model = near.refit(progress=self.progress, **vars(options))
+                self._notes += shelf.notes
+                model = near.refit(progress=self.progress, **asked)
             else:
                 self._offer_sample(recipe, corpora)
                 model = self._train(recipe, corpora, memo)
+                shelf.notes = [note for corpus in corpora for note in corpus.notes]
                 again = [recipe.corpus(source).fingerprint() for source in recipe.sources]
                 if again != fingerprints:  # edited while it was being read
                     return model
