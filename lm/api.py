@@ -1,8 +1,10 @@
 """The ways to get a model."""
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from concurrent.futures import Executor
+from dataclasses import replace
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any, Unpack, cast
 
@@ -12,6 +14,7 @@ from lm.files.kinds import kind_by_content, named_as_arpa
 from lm.files.model_file import read_model
 from lm.fit import Fit
 from lm.model import Model
+from lm.ngrams.count_lists import lines_of, read_counts
 from lm.options import TOKENIZERS, Options, OptionValues, check_choice, is_verbatim
 from lm.progress import Progress, silent
 from lm.text.codec import Codec
@@ -20,9 +23,10 @@ from lm.text.tokenizers import BY_NAME, choose_by_script, recognise
 
 
 def train(
-    sentences: Iterable[str],
+    sentences: Iterable[str] | Iterable[Sequence[str]],
     *,
     tokenizer: str = "auto",
+    counts: bool = False,
     split: str | None = None,
     column: str | None = None,
     encoding: str | None = None,
@@ -35,18 +39,41 @@ def train(
 ) -> Model:
     """Learns from any iterable of sentences; the other keywords are the fields of `Options`.
 
+    A sentence is a string or a list of tokens. A dict is taken for n-grams with their counts, and
+    so, with `counts`, are lines of `n-gram<TAB>count`.
     The keywords from `split` to `skip_bad_lines` are for a corpus from `corpora.load`.
     `executor` runs the shards in place of this machine's threads. `memo` names a file in which
     the Okt tokenizer keeps finished work, so that a cancelled run resumes.
     """
-    checked = Options().changed(options)
     reading = {"split": split, "column": column, "encoding": encoding, "layout": layout}
     given: dict[str, Any] = {name: value for name, value in reading.items() if value is not None}
     if skip_bad_lines:
         given["skip_bad_lines"] = True
-    sentences = _read_as(sentences, tokenizer, given)
-    text = read_text(sentences, tokenizer, progress=progress, executor=executor, memo=memo)
+    lines = _read_as(cast(Iterable[str], sentences), tokenizer, given)
+    if counts or isinstance(lines, Mapping):
+        return Model(_fit_count_list(lines, tokenizer, options, progress))
+    checked = Options().changed(options)
+    if tokenizer == "auto" and not hasattr(lines, "batches"):
+        first = list(islice(lines := iter(lines), 1))
+        tokenizer = "auto" if all(isinstance(line, str) for line in first) else "whitespace"
+        lines = chain(first, lines)
+    text = read_text(lines, tokenizer, progress=progress, executor=executor, memo=memo)
     return Model(fitting.fit_text(text, checked, progress, executor))
+
+
+def _fit_count_list(
+    lines: Iterable[str], tokenizer: str, options: OptionValues, progress: Progress
+) -> Fit:
+    """As in an ARPA file, the tokens stand as they are, and the order is the longest n-gram's."""
+    check_choice("tokenizer", tokenizer, TOKENIZERS)
+    if options.get("label") or options.get("drop_shorter_than"):
+        raise OptionError("counts have no sentences to choose from by label or by length")
+    lines = lines_of(lines) if isinstance(lines, Mapping) else lines
+    vocabulary, trie, notes = read_counts(lines, progress)
+    chosen = recognise(vocabulary.tokens) if tokenizer == "auto" else BY_NAME[tokenizer]
+    checked = Options(trie.order).changed(options)
+    fit = fitting.fit_counts(Codec(chosen, vocabulary), trie, checked, progress)
+    return replace(fit, notes=(*notes, *fit.notes))
 
 
 def _read_as(sentences: Iterable[str], tokenizer: str, reading: dict[str, Any]) -> Iterable[str]:

@@ -8,7 +8,7 @@ import numpy as np
 from lm.arrays import Ints
 from lm.errors import LmError, OptionError
 from lm.fit import Fit
-from lm.fitting import carried_lexicon, fit_text, smooth
+from lm.fitting import carried_lexicon, fit_counts, fit_text
 from lm.ngrams.backoff import exp10
 from lm.ngrams.merging import merge_tries
 from lm.ngrams.mixing import Part, mix_backoffs
@@ -37,8 +37,7 @@ def add_up(sources: Sequence[Fit | Text], options: Options, progress: Progress) 
 
     counting = Options(options.order, "mle", drop_shorter_than=options.drop_shorter_than)
     fits = [fit_text(s, counting, progress) if isinstance(s, Text) else s for s in sources]
-    unpruned = replace(options, prune=())
-    if not unpruned.keeps_all_counts or any(fit.complete_counts is None for fit in fits):
+    if options.label or any(fit.complete_counts is None for fit in fits):
         raise LmError(
             "text can be added to a model that is pruned, labelled or limited in vocabulary "
             "only if it was saved with its text"
@@ -47,7 +46,7 @@ def add_up(sources: Sequence[Fit | Text], options: Options, progress: Progress) 
     if lowest < options.order:
         raise LmError(f"a saved model holds counts only up to order {lowest}")
     codec, trie = _union(fits, [fit.backoff.trie.up_to(options.order) for fit in fits])
-    added = smooth(codec, trie, options, None, progress)
+    added = fit_counts(codec, trie, options, progress)
     return replace(added, stored_lexicon=carried_lexicon(added.codec, fits))
 
 

@@ -1,6 +1,6 @@
 """From tokenized text, or from counts that exist already, to a `Fit`."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from concurrent.futures import Executor
 from copy import copy
 from dataclasses import replace
@@ -13,6 +13,7 @@ from lm.errors import LmError
 from lm.fit import Fit
 from lm.ngrams.counting import count_ngrams
 from lm.ngrams.estimation import estimate
+from lm.ngrams.merging import merge_tries
 from lm.ngrams.mixing import lean
 from lm.ngrams.smoothing import BY_NAME, with_floor
 from lm.ngrams.trie import Trie
@@ -20,9 +21,11 @@ from lm.ngrams.weights import describe_weights, interpolation_weights
 from lm.options import Options, OptionValues
 from lm.progress import Progress, silent
 from lm.ragged import Ragged
+from lm.text.batches import pack
 from lm.text.codec import Codec
 from lm.text.text import Text
-from lm.text.vocabulary import END, FIRST_WORD, START
+from lm.text.tokenizers import JOINER, Tokenizer
+from lm.text.vocabulary import END, FIRST_WORD, MARKERS, START, UNKNOWN, Vocabulary
 
 # A label stands alone if it is this large, or this much of the corpus. Leaning would then add
 # little but drift: a positive review would wander into a negative one.
@@ -42,7 +45,8 @@ def fit_text(
     if options.label and is_small and not BY_NAME[options.smoothing].needs_full_context:
         whole = fit_text(text, replace(options, label=None), progress, executor)
         return _lean(own, whole, options)
-    return replace(_fit_all(own, options, progress, executor), text=text)
+    fit = _fit_all(own, options, progress, executor)
+    return replace(fit, text=text, notes=(*text.notes, *fit.notes))
 
 
 def chosen_sentences(text: Text, options: Options) -> Mask | None:
@@ -55,13 +59,58 @@ def chosen_sentences(text: Text, options: Options) -> Mask | None:
 
 
 def _fit_all(text: Text, options: Options, progress: Progress, executor: Executor | None) -> Fit:
-    if options.min_count > 1 or options.max_vocabulary is not None:
-        kept = text.counts >= options.min_count
-        by_count = FIRST_WORD + (-text.counts[FIRST_WORD:]).argsort(kind="stable")
-        kept[by_count[options.max_vocabulary or len(kept) :]] = False
-        text = text.keep_tokens(kept)
+    if options.limits_words:
+        codec = limited(text.codec, text.counts, options)
+        text = replace(text, codec=codec, ids=text.ids_for(codec.vocabulary))
     trie = count_ngrams(text.ids, text.counts, options.thresholds, progress, executor)
     return smooth(text.codec, trie, options, text, progress)
+
+
+def fit_counts(codec: Codec, trie: Trie, options: Options, progress: Progress = silent) -> Fit:
+    """From the complete counts of a text that is not at hand."""
+    assert trie.counts is not None
+    if options.order > trie.order:
+        raise LmError(f"there are counts only up to order {trie.order}")
+    trie = trie.up_to(options.order)
+    if options.limits_words:
+        assert trie.counts is not None
+        old, codec = codec, limited(codec, trie.counts[trie.level(1)], options)
+        new_ids = codec.vocabulary.translate(old.vocabulary)
+        trie = merge_tries([trie], [new_ids], len(codec.vocabulary))
+    return smooth(codec, trie, options, None, progress)
+
+
+def limited(codec: Codec, word_counts: Ints, options: Options) -> Codec:
+    """With the tokens that the options leave known."""
+    if options.vocabulary is None:
+        kept = word_counts >= options.min_count
+        by_count = FIRST_WORD + (-word_counts[FIRST_WORD:]).argsort(kind="stable")
+        kept[by_count[options.max_vocabulary or len(kept) :]] = False
+        kept[:FIRST_WORD] = True
+        return codec.take(kept.nonzero()[0])
+    listed = listed_tokens(codec.tokenizer, options.vocabulary)
+    codec = codec.take(is_listed(codec, listed).nonzero()[0])
+    return replace(codec, vocabulary=Vocabulary.union([codec.vocabulary, listed])[0])
+
+
+def listed_tokens(tokenizer: Tokenizer, words: Iterable[str]) -> Vocabulary:
+    """Of words as a person writes them, or as an exported model spells its tokens."""
+    names = [word for word in words if word not in (*MARKERS, "<UNK>")]
+    cut = [name for name in names if JOINER in name]
+    tokens = cut + tokenizer.tokenize([name for name in names if JOINER not in name])
+    return Vocabulary.of([pack(tokens)])[0]
+
+
+def is_listed(codec: Codec, listed: Vocabulary) -> Mask:
+    """A list of words says nothing of punctuation, nor of what a token stands next to."""
+    if codec.tokenizer.verbatim:
+        found: Mask = listed.translate(codec.vocabulary) != UNKNOWN
+    else:
+        bare = {token.strip(JOINER) for token in listed.tokens}
+        found = np.array([token.strip(JOINER) in bare for token in codec.vocabulary.tokens])
+        found |= ~codec.is_word
+    found[:FIRST_WORD] = True
+    return found
 
 
 def smooth(
@@ -127,14 +176,16 @@ def refit(fit: Fit, options: Options, progress: Progress = silent) -> Fit:
         same = copy(fit)  # with all that it has worked out so far
         vars(same)["options"] = options
         return same
-    same_text = replace(options, prune=()).keeps_all_counts and (
-        options.drop_shorter_than == old.drop_shorter_than
-    )
-    if fit.complete_counts is not None and same_text and options.order <= old.order:
-        counted = fit.text
-        if counted is not None and (chosen := chosen_sentences(counted, options)) is not None:
-            counted = counted.select(chosen)
-        new = smooth(fit.codec, fit.backoff.trie.up_to(options.order), options, counted, progress)
+    same_text = not options.label and options.drop_shorter_than == old.drop_shorter_than
+    counts_suffice = fit.complete_counts is not None and same_text and options.order <= old.order
+    if counts_suffice and not (options.limits_words and fit.text is not None):
+        if (counted := fit.text) is None:
+            new = fit_counts(fit.codec, fit.backoff.trie, options, progress)
+        else:
+            if (chosen := chosen_sentences(counted, options)) is not None:
+                counted = counted.select(chosen)
+            trie = fit.backoff.trie.up_to(options.order)
+            new = smooth(fit.codec, trie, options, counted, progress)
         if new.codec is fit.codec:
             known = vars(fit).get("lexicon", fit.stored_lexicon)
             return replace(new, text=fit.text, stored_lexicon=known)

@@ -1,7 +1,8 @@
 """What can be chosen when a model is trained, and the limits on it. Loads no array library."""
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
+import re
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import Any, TypedDict, cast
@@ -41,6 +42,7 @@ class OptionValues(TypedDict, total=False):
     prune: Sequence[int]
     min_count: int
     max_vocabulary: int | None
+    vocabulary: Collection[str] | None
     drop_shorter_than: int
     label: str | None
 
@@ -57,6 +59,7 @@ class Options:
     prune: Sequence[int] = ()  # drop n-grams seen at most this often; the last value repeats
     min_count: int = 1  # rarer words become <unk>
     max_vocabulary: int | None = None
+    vocabulary: Collection[str] | None = None  # all these words are known, and no others
     drop_shorter_than: int = 0  # words in a sentence
     label: str | None = None
     # Which of `order` and `smoothing` were asked for, even at the default. It changes no number.
@@ -87,6 +90,13 @@ class Options:
         if self.weights is not None:
             object.__setattr__(self, "weights", _numbers("weights", self.weights))
             self._check_weights(self.weights)
+        if self.vocabulary is not None:
+            object.__setattr__(self, "vocabulary", _words(self.vocabulary))
+            if self.min_count > 1 or self.max_vocabulary is not None or self.thresholds[0]:
+                raise OptionError(
+                    "a vocabulary decides which words are known, so it cannot go with a least "
+                    "count, a vocabulary size or a first prune threshold other than 0"
+                )
 
     def _check_weights(self, weights: Sequence[float]) -> None:
         if self.smoothing != "interpolated":
@@ -105,9 +115,19 @@ class Options:
         return given + given[-1:] * (self.order - len(given))
 
     @property
+    def limits_words(self) -> bool:
+        return self.min_count > 1 or self.max_vocabulary is not None or self.vocabulary is not None
+
+    @property
     def keeps_all_counts(self) -> bool:
-        limits_words = self.min_count > 1 or self.max_vocabulary is not None
-        return not (any(self.prune) or limits_words or self.label)
+        return not (any(self.prune) or self.limits_words or self.label)
+
+
+def _words(vocabulary: Iterable[str]) -> tuple[str, ...]:
+    words = tuple(vocabulary) if isinstance(vocabulary, Iterable) else ()
+    if isinstance(vocabulary, str) or not words or not all(isinstance(w, str) for w in words):
+        raise OptionError("a vocabulary is a list of one word or more")
+    return tuple(sorted(set(words)))
 
 
 def _numbers(name: str, values: Iterable[Any]) -> tuple[Any, ...]:
@@ -142,6 +162,14 @@ def with_changes(values: Mapping[str, Any], changes: Mapping[str, Any]) -> Optio
         kept["prune"] = kept["prune"][: changes["order"] or Options.order]
     kept.update(changes)
     return cast(OptionValues, {name: value for name, value in kept.items() if value is not None})
+
+
+def listed_words(lines: Iterable[str]) -> list[str]:
+    """The words of a vocabulary file, without any column of counts or ids that follows them."""
+    rows = [row for line in lines if (row := re.findall("[^ \t]+", line))]
+    if all(len(row) == 2 and row[1].isdigit() for row in rows[1:]) and len(rows) > 1:
+        return [row[0] for row in rows]
+    return [word for row in rows for word in row]
 
 
 def is_verbatim(tokenizer: str, split: str | None) -> bool:

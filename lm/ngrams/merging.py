@@ -9,7 +9,8 @@ from lm.ngrams.trie import Trie, sort_level, unigram_keys
 
 
 def merge_tries(tries: Sequence[Trie], new_ids: Sequence[Ints], vocabulary_size: int) -> Trie:
-    """Counts are added, where all have them. `new_ids` maps each trie's words to the union's."""
+    """Counts are added, where all have them. `new_ids` maps each trie's words to the union's,
+    and may map several to one."""
     new_nodes = [np.empty(len(trie), np.int32) for trie in tries]
     for nodes, ids in zip(new_nodes, new_ids, strict=True):
         nodes[: len(ids)] = ids
@@ -36,5 +37,5 @@ def merge_tries(tries: Sequence[Trie], new_ids: Sequence[Ints], vocabulary_size:
     for trie, nodes in zip(tries, new_nodes, strict=True):
         if trie.counts is None:
             return Trie(np.concatenate(levels), edges)
-        counts[nodes] += trie.counts
+        np.add.at(counts, nodes, trie.counts)
     return Trie(np.concatenate(levels), edges, counts)

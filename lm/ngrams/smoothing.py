@@ -143,7 +143,7 @@ def counts_of_counts(trie: Trie, counts: Ints, order: int) -> list[int]:
     level = counts[trie.level(order)]
     found = [int(np.count_nonzero(level == count)) for count in (1, 2, 3, 4)]
     found[0] += trie.omitted[order - 1]
-    if order == 1 and counts[START] <= 4:
+    if order == 1 and 1 <= counts[START] <= 4:
         found[counts[START] - 1] -= 1
     return found
 

@@ -21,11 +21,25 @@ class Batch(NamedTuple):
     line_ends: tuple[Ints, Ints] | None = None  # of each line: its sentence, and the chunks so far
 
 
+def line_of(sentence: str | Sequence[str]) -> str:
+    """A sentence may be given as a list of its tokens."""
+    if isinstance(sentence, str):
+        return sentence
+    try:
+        line = " ".join(sentence)
+    except TypeError:
+        wanted = "a sentence must be a string or a list of strings"
+        raise OptionError(f"{wanted}, not {sentence!r:.60}") from None
+    if line.count(" ") >= len(sentence) > 0 or "\t" in line or "\n" in line:
+        raise OptionError(f"a token cannot hold a space, as one does in {sentence!r:.60}")
+    return line
+
+
 def pack(lines: Sequence[str]) -> bytes:
     try:
         buffer = LINE_END.join([*lines, ""]).encode(errors="replace")
-    except TypeError as error:
-        raise OptionError(f"sentences must be strings ({error})") from None
+    except TypeError:
+        return pack(list(map(line_of, lines)))
     if _count_newlines(buffer) != len(lines):
         return pack([line.replace("\n", " ") for line in lines])
     return buffer
@@ -42,7 +56,7 @@ def line_batches(sentences: Iterable[str]) -> Iterator[list[str]]:
         yield lines
         if len(lines) < wanted:
             return
-        sample = lines[::16]
+        sample = list(map(line_of, lines[::16]))
         wanted = 1 + _BATCH_CHARACTERS * len(sample) // (sum(map(len, sample)) + 8 * len(sample))
 
 

@@ -21,7 +21,7 @@ from lm.text.spans import Spans
 from lm.text.structure import PARAGRAPH, Structure
 from lm.text.text import Text, count_ids
 from lm.text.tokenizers import BY_NAME, Tokenizer, choose_by_script
-from lm.text.vocabulary import END, Vocabulary
+from lm.text.vocabulary import END, Vocabulary, unwrapped, with_unknown
 
 _CHUNKS_IN_A_SHARD = 20_000
 _CHUNKS_TO_TELL_THE_SCRIPT = 2_000
@@ -38,14 +38,18 @@ def read_text(
 ) -> Text:
     """Tokenizes a corpus. `memo` names a file in which Okt keeps finished work, to resume from."""
     check_choice("tokenizer", tokenizer, TOKENIZERS)
-    chunks, chunk_ids, labels, structure = _read_chunks(sentences, progress, executor)
+    notes: set[str] = set()
+    source = batches(sentences)
+    if tokenizer != "auto" and BY_NAME[tokenizer].verbatim:
+        source = (_with_markers_read(batch, notes) for batch in source)
+    chunks, chunk_ids, labels, structure = _read_chunks(source, progress, executor)
     if tokenizer == "auto":
         sample = chunk_ids[:: 1 + len(chunk_ids) // _CHUNKS_TO_TELL_THE_SCRIPT]
         chosen = choose_by_script(chunks.spans.take(sample).joined().decode(errors="replace"))
     else:
         chosen = BY_NAME[tokenizer]
     if chosen.verbatim:
-        return Text(Codec(chosen, chunks), chunk_ids, labels, structure)
+        return Text(Codec(chosen, chunks), chunk_ids, labels, structure, tuple(sorted(notes)))
 
     texts = chunk_texts(chunks)
     tokenized = _tokenize(chosen, texts, progress, executor, memo)
@@ -61,6 +65,17 @@ def read_text(
     return text if filled.all() else text.select(filled)
 
 
+def _with_markers_read(batch: Batch, notes: set[str]) -> Batch:
+    """Text that was tokenized for another toolkit may spell out that one's markers."""
+    bare = unwrapped(batch.buffer)
+    if len(bare) < len(batch.buffer):
+        notes.add("took the <s> and </s> around lines for the sentences' starts and ends")
+    buffer = with_unknown(bare)
+    if len(buffer) < len(bare):
+        notes.add("took <unk> for the unknown word")
+    return batch._replace(buffer=buffer)
+
+
 def scan_shard(buffer: bytes) -> tuple[bytes, Ints]:
     """The distinct chunks of a buffer, and the buffer as indices into them."""
     spans = Spans.of(buffer)
@@ -69,12 +84,12 @@ def scan_shard(buffer: bytes) -> tuple[bytes, Ints]:
 
 
 def _read_chunks(
-    sentences: Iterable[str], progress: Progress, executor: Executor | None
+    source: Iterable[Batch], progress: Progress, executor: Executor | None
 ) -> tuple[Vocabulary, Ints, Labels, Structure]:
     read: list[Batch] = []
 
     def buffers() -> Iterator[bytes]:
-        for batch in batches(sentences):
+        for batch in source:
             read.append(batch._replace(buffer=b""))
             yield batch.buffer
 

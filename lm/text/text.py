@@ -29,6 +29,7 @@ class Text:
     ids: Ints  # int32: every sentence's tokens, each sentence closed by END
     labels: Labels
     stored_structure: Structure | None = None
+    notes: tuple[str, ...] = ()  # on how it was read
 
     @classmethod
     def concatenate(cls, parts: "Sequence[Text]") -> "Text":

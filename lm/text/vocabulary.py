@@ -16,6 +16,12 @@ FIRST_WORD = len(MARKERS)
 # No text can spell these, so text that says "<s>" is just text. A line's end reads as END.
 _MARKER_BYTES = b"\xff \xfe \n "
 _LOOKS_LIKE_A_MARKER = re.compile(rb"(?<= )(?=\\*(?:<unk>|<s>|</s>) )")
+_MARKER = re.compile(rb"(?<![^ ])(?:<unk>|<UNK>|<s>|</s>)(?= )")
+_SPELLED = dict(zip((b"<unk>", b"<s>", b"</s>"), _MARKER_BYTES.split(b" "), strict=False))
+# Each begins with a literal, which is many times as fast to search for.
+_OPENING_MARKER = re.compile(rb"\n[ \t]*<s>(?=[ \t\r])")
+_CLOSING_MARKER = re.compile(rb"</s>(?<=[ \t\n]</s>)[ \t\r]+(?=\n)")
+_UNKNOWN_MARKER = re.compile(rb"<(?<![^ \t]<)(?:unk|UNK)>(?=[ \t\r])")
 _ESCAPED_MARKER = re.compile(rb"(?<= )\\(?=\\*(?:<unk>|<s>|</s>) )")
 
 
@@ -72,17 +78,18 @@ class Vocabulary:
         """The id of each space-separated token, UNKNOWN for a new one."""
         return self.ids_at(Spans.of(buffer))
 
+    def without_boundaries(self, lines: bytes) -> bytes:
+        """As `unwrapped`, unless this vocabulary has <s> and </s> as ordinary words."""
+        if b"s>" not in lines or self.ids_in(b"<s> </s>").all():
+            return lines
+        return unwrapped(lines)
+
     def ids_of(self, tokens: Iterable[str]) -> Ints:
         return self.ids_in(" ".join(tokens).encode(errors="replace"))
 
     def ids_of_names(self, names: Sequence[str]) -> Ints:
         """The reverse of `names`."""
-        spelled = dict(zip(MARKERS, _MARKER_BYTES.split(b" "), strict=False))
-        tokens = (
-            spelled.get(name) or _ESCAPED_MARKER.sub(b"", f" {name} ".encode(errors="replace"))
-            for name in names
-        )
-        return self.ids_in(b" ".join(tokens))
+        return self.ids_in(with_markers(" ".join([*names, ""]).encode(errors="replace")))
 
     def translate(self, other: "Vocabulary") -> Ints:
         """For each id of the other vocabulary, the id here."""
@@ -96,6 +103,26 @@ class Vocabulary:
     def take(self, ids: Ints) -> "Vocabulary":
         """The vocabulary of these ids, which begin with the markers."""
         return Vocabulary(self.spans.take(ids).joined())
+
+
+def with_markers(names: bytes) -> bytes:
+    """From exported names, each followed by a space, to tokens: the reverse of `names`."""
+    if b">" not in names:
+        return names
+    marked = _MARKER.sub(lambda found: _SPELLED[found[0].lower()], names)
+    return _ESCAPED_MARKER.sub(b"", b" " + marked)[1:]
+
+
+def unwrapped(lines: bytes) -> bytes:
+    """Packed lines, without the <s> and </s> that other toolkits put around each."""
+    if b"s>" not in lines:
+        return lines
+    return _CLOSING_MARKER.sub(b"", _OPENING_MARKER.sub(b"\n", b"\n" + lines))[1:]
+
+
+def with_unknown(lines: bytes) -> bytes:
+    """Packed lines in which <unk> reads as the unknown word."""
+    return _UNKNOWN_MARKER.sub(_SPELLED[b"<unk>"], lines) if b">" in lines else lines
 
 
 def escape_markers(tokens: bytes) -> bytes:

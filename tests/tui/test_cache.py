@@ -1,5 +1,6 @@
 import os
 import subprocess
+import sys
 import time
 from pathlib import Path
 
@@ -131,13 +132,16 @@ def test_of_two_processes_on_the_same_corpus_one_trains():
     Path("large.txt").write_text(
         "id,text\n" + "".join(f"{n},fox {n} runs\n" for n in range(90_000))
     )
-    command = [*COMMAND, "generate", "large.txt", "--seed", "1"]
-    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
-    children = [subprocess.Popen(command, **pipes) for _ in range(2)]
-    outputs, notes = zip(*(child.communicate() for child in children), strict=True)
-    assert sum(b"column" in note for note in notes) == 1  # said by the one that read the file
+    script = (
+        "from tui.workbench.opening import Opener, Recipe; seen = set();"
+        "Opener(lambda stage, *_: seen.add(stage)).open(Recipe(('large.txt',)));"
+        "print('Counting' in seen)"
+    )
+    command = [sys.executable, "-c", script]
+    children = [subprocess.Popen(command, stdout=subprocess.PIPE) for _ in range(2)]
+    outputs = sorted(child.communicate()[0] for child in children)
     assert [child.returncode for child in children] == [0, 0]
-    assert outputs[0] == outputs[1] != b""
+    assert outputs == [b"False\n", b"True\n"]
     assert len(cache.items()) == 1
 
 

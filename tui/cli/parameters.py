@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, Any, cast
 import click
 
 import corpora
-from corpora.options import SPLITS
+from corpora.options import LAYOUTS, SPLITS
 from lm.options import SMOOTHINGS, TOKENIZERS, OptionValues, with_implied_smoothing
 from tui.cli import output
-from tui.workbench.recipe import Recipe
+from tui.workbench.recipe import SETTINGS, Recipe
 
 if TYPE_CHECKING:
     from click.shell_completion import CompletionItem
@@ -48,13 +48,30 @@ def stack(*decorators: Decorator) -> Decorator:
     return lambda command: functools.reduce(lambda done, add: add(done), decorators[::-1], command)
 
 
-_option = functools.partial(click.option, cls=SourceOption)
+def _only_one(ctx: click.Context, param: click.Parameter, values: tuple[Any, ...]) -> Any:
+    """Left to itself, click keeps the last and ignores the others."""
+    if len(values) > 1:
+        raise click.UsageError(
+            f"{param.opts[0]} was given {len(values)} times, and takes one value"
+        )
+    return values[0] if values else None
+
+
+_option = functools.partial(click.option, cls=SourceOption, multiple=True, callback=_only_one)
+_flag = functools.partial(click.option, cls=SourceOption, is_flag=True, default=None)
 _NUMBERS = CommaSeparated(click.FLOAT)
 
 reading_options = stack(
     _option("--split", type=click.Choice(SPLITS), metavar="HOW", help="auto, lines or sentences."),
     _option("--column", metavar="NAME", help="The text column of a table, by name or number."),
     _option("--encoding", metavar="NAME", help="The files' encoding, where it is misread."),
+    _option(
+        "--layout",
+        type=click.Choice(LAYOUTS),
+        metavar="KIND",
+        help=f"What the text is: {LAYOUTS[0]} (the default), {', '.join(LAYOUTS[1:])}.",
+    ),
+    _flag("--skip-bad-lines", help="Leave out lines that cannot be read, and count them."),
 )
 _source_options = stack(
     _option("--order", type=int, metavar="N", help="Tokens in the longest n-gram. Default: 3."),
@@ -79,6 +96,7 @@ _source_options = stack(
     ),
     _option("--min-count", type=int, metavar="N", help="Treat rarer words as unknown."),
     _option("--max-vocabulary", type=int, metavar="N", help="Know only the N commonest words."),
+    _option("--vocabulary", metavar="FILE", help="Know all the words in this file, and no others."),
     _option("--drop-shorter-than", type=int, metavar="N", help="Skip sentences of fewer words."),
     _option("--label", metavar="NAME", help="A voice: a speaker, a play, positive or negative."),
     _option(
@@ -88,10 +106,11 @@ _source_options = stack(
         help=f"{TOKENIZERS[0]} (the default), {', '.join(TOKENIZERS[1:])}.",
     ),
     reading_options,
+    _flag("--counts", help="The source has a line of n-gram<TAB>count for each n-gram."),
     _option(
         "--with",
         "others",
-        multiple=True,
+        callback=None,
         metavar="SOURCE",
         shell_complete=complete_source,
         help="Another source to learn from. May be repeated.",
@@ -115,9 +134,9 @@ def takes_source(*, required: bool = True, many: bool = False) -> Decorator:
             sources = (*(source if many else [source] if source is not None else []), *others)
             if rest["prune"] and sources[-1:] and sources[-1].isdigit():
                 raise click.UsageError("--prune takes commas, not spaces: --prune 0,0,1")
-            names = [*OptionValues.__annotations__, *_RECIPE_FIELDS]
-            given = {name: value for name in names if (value := rest.pop(name)) is not None}
-            fields = {name: given.pop(name) for name in _RECIPE_FIELDS if name in given}
+            names = {*OptionValues.__annotations__, *SETTINGS}
+            given = {name: value for name in sorted(names) if (value := rest.pop(name)) is not None}
+            fields = {name: given.pop(name) for name in SETTINGS if name in given}
             options = with_implied_smoothing(cast(OptionValues, given))
             recipe = Recipe(sources or Recipe.sources, options=options, **fields)
             return command(recipe if sources or given or fields else None, **rest)
@@ -128,9 +147,6 @@ def takes_source(*, required: bool = True, many: bool = False) -> Decorator:
         return stack(argument, _source_options)(with_recipe)
 
     return decorate
-
-
-_RECIPE_FIELDS = ("tokenizer", "split", "column", "encoding", "mix", "mix_on")
 
 
 def open_model(recipe: Recipe, **how: Any) -> "Model":

@@ -20,7 +20,7 @@ from tui.cli.parameters import (
     takes_source,
 )
 from tui.workbench.figures import megabytes, number
-from tui.workbench.recipe import Recipe
+from tui.workbench.recipe import Recipe, flag_of, saved_model_path
 
 
 @command(
@@ -51,6 +51,7 @@ def train(
     """
     from tui.workbench.cluster import connected
 
+    _refuse_unused(recipe, target, keep_text, scheduler)
     recipe.check_output(target)
     with connected(scheduler) if scheduler else nullcontext() as executor:
         model = open_model(recipe, use_cache=False, executor=executor)
@@ -65,6 +66,20 @@ def train(
     output.note(f"wrote {target}, {kind}: {number(sum(found.ngrams))} n-grams, {megabytes(size)}")
     if named_as_arpa(target) and model.tokenizer != "whitespace":
         output.note("its tokens are in lower case: `quoth tokenize` gives other text the same form")
+
+
+def _refuse_unused(recipe: Recipe, target: Path, keep_text: bool, scheduler: str | None) -> None:
+    if keep_text and (named_as_arpa(target) or recipe.counts):
+        raise click.UsageError("--keep-text needs text to keep, and a .quoth file to keep it in")
+    if all(map(saved_model_path, recipe.sources)):
+        for_text = {"split", "column", "layout"} if recipe.mix_on is None else set()
+        if recipe.mix_on is None and recipe.vocabulary is None:
+            for_text |= {"encoding", "skip_bad_lines"}
+        unused = sorted(recipe.given.keys() & for_text) + ["scheduler"] * bool(scheduler)
+        if unused:
+            raise click.UsageError(
+                f"{flag_of(unused[0])} is for text, and {recipe.name} is a model"
+            )
 
 
 @command("list", "quoth corpora list")

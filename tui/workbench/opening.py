@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, cast
 
 import lm
 from corpora import Corpus
-from lm.options import OptionValues
+from lm.options import OptionValues, listed_words
 from lm.progress import Progress, silent
 from tui.workbench.cache import Shelf
 from tui.workbench.recipe import Recipe, saved_model_path
@@ -43,6 +43,9 @@ class Opener:
 
     def open(self, recipe: Recipe) -> Opened:
         self._notes = []
+        if recipe.vocabulary is not None:
+            words = listed_words(recipe.lines(recipe.vocabulary, self._notes.append))
+            recipe = replace(recipe, options=recipe.options | {"vocabulary": words})
         model = self._mixture(recipe) if recipe.is_mixture else self._whole(recipe)
         return Opened(model, list(dict.fromkeys([*self._notes, *model.notes])))
 
@@ -75,6 +78,8 @@ class Opener:
             return self._of_corpora(recipe)
         saved = {source: self._load(path, recipe) for source, path in paths.items() if path}
         first = next(iter(saved.values()))
+        if recipe.counts and len(saved) == len(recipe.sources):
+            raise lm.OptionError(f"--counts is for a list of n-grams, and {recipe.name} is a model")
         if len(recipe.sources) == 1:
             unchanged = not first.options and recipe.options in ({}, {"order": first.order})
             return first if unchanged else first.refit(progress=self.progress, **recipe.options)
@@ -98,6 +103,8 @@ class Opener:
         return lm.load(path, tokenizer=recipe.tokenizer, progress=self.progress)
 
     def _of_corpora(self, recipe: Recipe) -> "Model":
+        if recipe.counts:
+            return self._of_counts(recipe)
         options = lm.Options(**recipe.options)
         corpora = [recipe.corpus(source, self.progress) for source in recipe.sources]
         if any(corpus.is_piped for corpus in corpora):  # what is piped in was not meant to be kept
@@ -119,8 +126,9 @@ class Opener:
                 model = near.refit(progress=self.progress, **asked)
             else:
                 self._offer_sample(recipe, corpora)
+                told = len(self._notes)
                 model = self._train(recipe, corpora, memo)
-                shelf.notes = [note for corpus in corpora for note in corpus.notes]
+                shelf.notes = self._notes[told:]
                 again = [recipe.corpus(source).fingerprint() for source in recipe.sources]
                 if again != fingerprints:  # edited while it was being read
                     return model
@@ -142,7 +150,21 @@ class Opener:
             **recipe.options,
         )
         self._notes += [note for corpus in corpora for note in corpus.notes]
+        self._notes += model.fit.text.notes if model.fit.text else ()
         return model
+
+    def _of_counts(self, recipe: Recipe) -> "Model":
+        if unused := recipe.given.keys() & {"split", "column", "layout"}:
+            raise lm.OptionError(f"--{min(unused)} is for text, so it cannot go with --counts")
+        files = (recipe.lines(source, self._notes.append) for source in recipe.sources)
+        return lm.train(
+            chain.from_iterable(files),
+            counts=True,
+            tokenizer=recipe.tokenizer,
+            progress=self.progress,
+            executor=self.executor,
+            **recipe.options,
+        )
 
     def _offer_sample(self, recipe: Recipe, corpora: Sequence[Corpus]) -> None:
         """Korean is cut at spaces here, so the sample need not wait for Java."""

@@ -1,9 +1,11 @@
 """Says which model is wanted: its sources, how to read them, and how to train."""
 
 import shlex
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field, fields, replace
+from itertools import chain
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import corpora
 from lm import LmError
@@ -28,6 +30,10 @@ class Recipe:
     options: OptionValues = field(default_factory=lambda: OptionValues())
     mix: tuple[float, ...] | None = None  # a weight for each source
     mix_on: str | None = None  # or a source to learn those weights from
+    layout: str = "auto"
+    skip_bad_lines: bool = False
+    vocabulary: str | None = None  # a file of words
+    counts: bool = False  # whether the sources list n-grams with their counts
 
     @property
     def name(self) -> str:
@@ -37,12 +43,27 @@ class Recipe:
     def is_mixture(self) -> bool:
         return self.mix is not None or self.mix_on is not None
 
+    @property
+    def given(self) -> dict[str, Any]:
+        """The fields, other than the sources and the options, that are not at their defaults."""
+        values = {name: getattr(self, name) for name in SETTINGS}
+        return {name: value for name, value in values.items() if value != getattr(Recipe, name)}
+
+    def lines(self, file: str, on_note: Callable[[str], None]) -> Iterator[str]:
+        """Of a file that is a list, not a text."""
+        batches = corpora.read_lines(
+            file, encoding=self.encoding, skip_bad_lines=self.skip_bad_lines, on_note=on_note
+        )
+        return chain.from_iterable(batches)
+
     def corpus(self, source: str, progress: Progress = silent) -> corpora.Corpus:
         return corpora.load(
             source,
             split=self.split,
             column=self.column,
             encoding=self.encoding,
+            layout=self.layout,
+            skip_bad_lines=self.skip_bad_lines,
             verbatim=is_verbatim(self.tokenizer, self.split),
             progress=progress,
         )
@@ -78,17 +99,16 @@ class Recipe:
         words = [self.sources[0]]
         for source in self.sources[1:]:
             words += ["--with", source]
-        given = {name: getattr(self, name) for name in ("column", "encoding", "mix", "mix_on")}
-        given |= {
-            name: getattr(self, name)
-            for name in ("tokenizer", "split")
-            if getattr(self, name) != "auto"
-        }
-        for name, value in (given | dict(self.options)).items():
-            if value not in (None, (), []):
+        for name, value in (self.given | dict(self.options)).items():
+            if value is True:
+                words.append(flag_of(name))
+            elif value not in (None, (), []):
                 text = ",".join(map(str, value)) if isinstance(value, tuple | list) else str(value)
                 words += [flag_of(name), text]
         return shlex.join(words)
+
+
+SETTINGS = [each.name for each in fields(Recipe) if each.name not in ("sources", "options")]
 
 
 def flag_of(option: str) -> str:
