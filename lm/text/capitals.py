@@ -1,31 +1,65 @@
-"""Counts ignore case. This remembers which tokens the text writes with capitals."""
+"""Counts ignore case. This remembers how the text writes each token, and opens its sentences."""
 
+import zlib
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from itertools import compress
 
 import numpy as np
 
 from lm.arrays import Ints, Mask
-from lm.text.tokenizers import JOINER, clean
+from lm.keytable import KeyTable
+from lm.text.tokenizers import ESCAPED_JOINER, JOINER, clean
 from lm.text.vocabulary import UNKNOWN, Vocabulary
+
+# A token's case. USUAL, which no text holds, leaves it to the voice's habits. Any higher value is
+# a hash of another form, such as `iPhone`, and so means the same when texts are joined or cut.
+LOWER, CAPITALISED, UPPER, USUAL = range(4)
+_OTHER_CASES = range(4, 256)
 
 ABBREVIATIONS = ("mr", "mrs", "ms", "dr", "st", "prof", "vs", "etc", "e", "g")  # e.g. and i.e.
 _OPENERS = "\"'“([.?!—-"
 _ENGLISH_I = ("I", "I'm", "I'll", "I've", "I'd")
+_ENGLISH_WORDS = {"the", "and", "of", "you", "that", "with", "is", "was", "it", "my", "have"}
+_TOKENS_TO_TELL_ENGLISH = 200
 
 
-@dataclass(frozen=True)
+def _no_counts() -> Ints:
+    return np.zeros(0, np.int32)
+
+
+@dataclass(frozen=True, eq=False)
 class Capitals:
     """One entry for each form of a token that has a capital, such as `Romeo` or `NASA`."""
 
     forms: bytes = b""  # space-separated
-    uses: Ints = field(default_factory=lambda: np.zeros(0, np.int32))
-    # The uses that tell: not those of a capital that merely opens a sentence.
-    votes: Ints = field(default_factory=lambda: np.zeros(0, np.int32))
+    uses: Ints = field(default_factory=_no_counts)
+    votes: Ints = field(default_factory=_no_counts)  # the uses that do not merely open a sentence
     usual: Mask = field(default_factory=lambda: np.zeros(0, np.bool_))  # outvotes lower case
+    # Four counts of ordinary words: at a line's start in lower case, and with a capital; then
+    # likewise after a stop. Empty where nobody counted, as for an ARPA file.
+    openings: Ints = field(default_factory=_no_counts)
+
+    @classmethod
+    def of_chunks(cls, chunks: Sequence[str], tokenized: Sequence[str]) -> "tuple[Capitals, Ints]":
+        """The forms in some chunks, not yet counted, and the case of each of the chunks' tokens,
+        with a place for END after each chunk."""
+        cases = bytearray()
+        known: dict[str, int] = {}
+        for chunk, tokens in zip(chunks, tokenized, strict=True):
+            if chunk == chunk.lower():
+                cases += bytes(tokens.count(" ") + 2 if tokens else 1)
+                continue
+            for form in _as_written(chunk, tokens):
+                if form and form not in known:
+                    known[form] = _case_of(form)
+                cases.append(known[form] if form else LOWER)
+            cases.append(LOWER)
+        zeros = np.zeros(len(known), np.int32)
+        forms = " ".join(known).encode()
+        return cls(forms, zeros, zeros, zeros > 0), np.frombuffer(cases, np.uint8)
 
     @classmethod
     def decide(
@@ -37,13 +71,10 @@ class Capitals:
         for form, form_uses, form_votes in seen:
             uses[form] += form_uses
             votes[form] += form_votes
-        forms = sorted(uses, key=lambda form: (votes[form], form))  # the strongest is applied last
-        use_counts = np.array([uses[form] for form in forms], np.int32)
-        vote_counts = np.array([votes[form] for form in forms], np.int32)
-        ids = vocabulary.ids_of(form.lower() for form in forms)
-        in_lower_case = token_counts - np.bincount(ids, use_counts, len(vocabulary))
-        usual = vote_counts > in_lower_case[ids]
-        return cls(" ".join(forms).encode(), use_counts, vote_counts, usual)
+        use_counts, vote_counts = (np.fromiter(each.values(), np.int32) for each in (uses, votes))
+        return cls(" ".join(uses).encode(), use_counts, vote_counts).elected(
+            vocabulary, token_counts
+        )
 
     @classmethod
     def merge(
@@ -52,30 +83,106 @@ class Capitals:
         seen = (
             triple
             for part in parts
-            for triple in zip(part._forms(), part.uses.tolist(), part.votes.tolist(), strict=True)
+            for triple in zip(part.listed(), part.uses.tolist(), part.votes.tolist(), strict=True)
         )
-        return cls.decide(seen, vocabulary, token_counts)
+        counted = [part.openings for part in parts if len(part.openings)]
+        openings = np.sum(counted, axis=0) if counted else _no_counts()
+        return replace(cls.decide(seen, vocabulary, token_counts), openings=openings)
+
+    def listed(self) -> list[str]:
+        return self.forms.decode(errors="replace").split()
+
+    def tokens_in(self, vocabulary: Vocabulary) -> Ints:
+        """The id of each form's token."""
+        return vocabulary.ids_of([self.forms.decode(errors="replace").lower()])
+
+    def elected(self, vocabulary: Vocabulary, token_counts: Ints) -> "Capitals":
+        """With `usual` decided from the uses and the votes."""
+        tokens = self.tokens_in(vocabulary)
+        in_lower_case = (token_counts - np.bincount(tokens, self.uses, len(vocabulary)))[tokens]
+        is_i = np.isin(tokens, vocabulary.ids_of(map(str.lower, _ENGLISH_I)))
+        never_lower = (in_lower_case == 0) & (self.uses > 0)
+        return replace(self, usual=(self.votes > in_lower_case) | is_i & never_lower)
+
+    def _keeping(self, kept: Mask) -> "Capitals":
+        blob = " ".join(compress(self.listed(), kept.tolist())).encode()
+        return Capitals(blob, self.uses[kept], self.votes[kept], self.usual[kept], self.openings)
+
+    def in_use(self) -> "Capitals":
+        return self._keeping(self.uses > 0)
 
     def within(self, vocabulary: Vocabulary) -> "Capitals":
-        forms = self._forms()
-        kept = vocabulary.ids_of(form.lower() for form in forms) != UNKNOWN
-        blob = " ".join(compress(forms, kept)).encode()
-        return Capitals(blob, self.uses[kept], self.votes[kept], self.usual[kept])
+        return self._keeping(self.tokens_in(vocabulary) != UNKNOWN)
 
-    def _forms(self) -> list[str]:
-        return self.forms.decode(errors="replace").split()
+    @property
+    def opens_lines(self) -> bool:
+        """Whether a line begins with a capital."""
+        return not len(self.openings) or _mostly(self.openings[:2], bool(self.uses.any()))
+
+    @property
+    def follows_stops(self) -> bool:
+        """Whether a capital follows a stop inside a line."""
+        return not len(self.openings) or _mostly(self.openings[2:], self.opens_lines)
 
     def spell(self, vocabulary: Vocabulary) -> list[str]:
         """Every token in its usual form."""
-        forms = [form for form, usual in zip(self._forms(), self.usual, strict=True) if usual]
-        if vocabulary.ids_of(["the", "and"]).any():
-            forms += _ENGLISH_I
+        listed = self.listed()
+        usual = self.usual.nonzero()[0]
+        forms = [listed[index] for index in usual[self.votes[usual].argsort(kind="stable")]]
         spelled = vocabulary.tokens.copy()
+        # Where nobody counted, English is known by the words that its text begins with.
+        first_seen = spelled[:_TOKENS_TO_TELL_ENGLISH]
+        if not len(self.openings) and len(_ENGLISH_WORDS.intersection(first_seen)) > 1:
+            forms += _ENGLISH_I
         ids = vocabulary.ids_of(form.lower() for form in forms).tolist()
-        for token, form in zip(ids, forms, strict=True):
+        for token, form in zip(ids, forms, strict=True):  # the strongest is applied last
             if token != UNKNOWN:
                 spelled[token] = form
         return spelled
+
+
+class FormIndex:
+    """Finds the entry of `Capitals` for a token in a certain case."""
+
+    def __init__(self, capitals: Capitals, vocabulary: Vocabulary) -> None:
+        self.forms = capitals.listed()
+        self.tokens = capitals.tokens_in(vocabulary)
+        self.cases = np.fromiter(map(_case_of, self.forms), np.uint8)
+        self._table = KeyTable(self.tokens.astype(np.int64) << 8 | self.cases)
+
+    def find(self, ids: Ints, cases: Ints) -> tuple[Ints, Ints]:
+        """The places that have a known form, and their entries."""
+        places = ((cases != LOWER) & (ids != UNKNOWN)).nonzero()[0]
+        entries = self._table.find(ids.take(places).astype(np.int64) << 8 | cases.take(places))
+        return places.compress(entries >= 0), entries.compress(entries >= 0)
+
+
+def _mostly(counts: Ints, on_a_tie: bool) -> bool:
+    lower, capitalised = counts.tolist()
+    return on_a_tie if lower == capitalised else bool(capitalised > lower)
+
+
+def _case_of(form: str) -> int:
+    word = form.strip(JOINER)
+    if word == capitalise(word.lower()):
+        return CAPITALISED
+    if word == word.lower().upper():
+        return UPPER
+    return _OTHER_CASES[zlib.crc32(word.encode()) % len(_OTHER_CASES)]
+
+
+def _as_written(chunk: str, tokens: str) -> list[str | None]:
+    """Each token of a chunk with its capitals, or None if it had none."""
+    written = "".join(clean(chunk))
+    forms = []
+    position = 0
+    for token in tokens.split():
+        piece = token.strip(JOINER).replace(ESCAPED_JOINER, JOINER)
+        original = written[position : position + len(piece)]
+        is_form = original != piece and original.lower() == piece
+        forms.append(token.replace(piece, original) if is_form else None)
+        position += len(piece)
+    return forms
 
 
 def capital_forms(chunk: str, tokens: str, uses: int, openings: int) -> list[tuple[str, int, int]]:

@@ -1,6 +1,7 @@
 """Turns sentences into ids and ids into sentences, for one vocabulary."""
 
 from collections.abc import Callable, Sequence
+from copy import copy
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -10,8 +11,9 @@ from numpy.typing import NDArray
 
 from lm.arrays import Ints, Mask, spread
 from lm.keytable import distinct
+from lm.text.addresses import in_address
 from lm.text.batches import pack
-from lm.text.capitals import ABBREVIATIONS, Capitals, capitalise
+from lm.text.capitals import ABBREVIATIONS, USUAL, Capitals, FormIndex, capitalise
 from lm.text.spans import Spans
 from lm.text.tokenizers import JOINER, Tokenizer, has_letters, join_tokens
 from lm.text.vocabulary import END, FIRST_WORD, Vocabulary, escape_markers
@@ -25,12 +27,17 @@ def sentence_bounds(ids: Ints) -> Ints:
     return np.concatenate([[0], (ids == END).nonzero()[0] + 1])
 
 
-def expand(chunk_ids: Ints, chunk_tokens: Ints) -> Ints:
-    """Replaces each chunk by its tokens. `chunk_tokens` has a sentence for each distinct chunk."""
+def token_places(chunk_ids: Ints, chunk_tokens: Ints) -> Ints:
+    """Where the chunks' tokens are in `chunk_tokens`, which has a sentence for each chunk id."""
     bounds = sentence_bounds(chunk_tokens)
     lengths = np.diff(bounds) - 1
     lengths[END] = 1  # a line's end is an empty sentence, of which the END itself is wanted
-    return chunk_tokens.take(spread(bounds.take(chunk_ids), lengths.take(chunk_ids)))
+    return spread(bounds.take(chunk_ids), lengths.take(chunk_ids))
+
+
+def expand(chunk_ids: Ints, chunk_tokens: Ints) -> Ints:
+    """Replaces each chunk by its tokens."""
+    return chunk_tokens.take(token_places(chunk_ids, chunk_tokens))
 
 
 def chunk_texts(chunks: Vocabulary) -> list[str]:
@@ -46,6 +53,12 @@ def tokenize_buffer(tokenizer: Tokenizer, buffer: bytes, vocabulary: Vocabulary)
     firsts, chunk_ids = distinct(spans.fingerprints())
     tokens = tokenizer.tokenize(chunk_texts(Vocabulary(spans.take(firsts).joined())))
     return expand(chunk_ids[FIRST_WORD:], vocabulary.ids_in(pack(tokens)))
+
+
+def _as_table(spellings: list[str]) -> NDArray[Any]:
+    table = np.array(spellings, dtype=object)
+    table[END] = "\n"
+    return table
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,13 +77,17 @@ class Codec:
         names = escape_markers(b" " + tokens).decode().split("\n")[:-1]
         return [line.split(" ")[1:-1] for line in names]
 
-    def decode(self, ids: Ints, opens_sentence: bool = True) -> list[str]:
-        """Text with its capitals and spacing, one string for each END."""
-        tokens = self._spellings.take(ids)
+    def decode(
+        self, ids: Ints, opens_sentence: bool = True, cases: Ints | None = None
+    ) -> list[str]:
+        """Text with its spacing, one string for each END. Its capitals are as `cases` has them, or
+        else the voice's usual ones. Either way a line opens as the voice opens its lines."""
+        tokens = self._spellings.take(ids) if cases is None else self._in_cases(ids, cases)
         if self.tokenizer.verbatim:
             text = " ".join(tokens.tolist())
         else:
-            places = self._opening_words(ids, opens_sentence)
+            places = self._opening_words(ids, opens_sentence, cases)
+            places = places.compress(~in_address(self, ids).take(places))
             tokens[places] = list(map(capitalise, tokens[places].tolist()))
             text = join_tokens(" ".join(tokens.tolist()))
         return [line.strip(" ") for line in text.split("\n")[:-1]]
@@ -80,15 +97,35 @@ class Codec:
         tokens = " ".join([self._spellings[token] for token in ids])
         return tokens if self.tokenizer.verbatim else join_tokens(tokens)
 
-    def _opening_words(self, ids: Ints, opens_sentence: bool) -> Ints:
-        """The places of the words that follow a stop, or that open a line."""
+    def _in_cases(self, ids: Ints, cases: Ints) -> NDArray[Any]:
+        tokens = self._lower_spellings.take(ids)
+        places, entries = self.form_index.find(ids, cases)
+        tokens[places] = [self.form_index.forms[entry] for entry in entries.tolist()]
+        places = (cases == USUAL).nonzero()[0]
+        tokens[places] = self._spellings.take(ids.take(places))
+        return tokens
+
+    def _opening_words(self, ids: Ints, opens_sentence: bool, cases: Ints | None) -> Ints:
+        """The places of the words that the voice would capitalise for where they stand."""
         stops = self.is_stop.take(ids)
         stops[1:] &= ~self.is_abbreviation.take(ids[:-1])
         is_word, is_end = self.is_word.take(ids), ids == END
         events: Ints = (stops | is_word | is_end).nonzero()[0]
-        opens_next = (stops | is_end if opens_sentence else stops).take(events)
-        opened: Mask = np.concatenate([[opens_sentence], opens_next])[:-1]
-        return events.compress(opened & is_word.take(events))
+        before = np.roll(events, 1)  # the last END comes round to the front
+        after_stop = stops.take(before) & self.capitals.follows_stops
+        if cases is not None:
+            after_stop &= cases.take(events) == USUAL
+        at_start = is_end.take(before) & (opens_sentence and self.capitals.opens_lines)
+        return events.compress((at_start | after_stop) & is_word.take(events))
+
+    def with_capitals(self, capitals: Capitals) -> "Codec":
+        """Shares all that is known of the vocabulary alone."""
+        codec = copy(self)
+        vars(codec)["capitals"] = capitals
+        vars(codec).pop("_spellings", None)
+        if capitals.forms != self.capitals.forms:
+            vars(codec).pop("form_index", None)
+        return codec
 
     def take(self, ids: Ints) -> "Codec":
         """With no trace of the other tokens, which a saved model must not give away."""
@@ -96,12 +133,18 @@ class Codec:
         return Codec(self.tokenizer, vocabulary, self.capitals.within(vocabulary))
 
     @cached_property
+    def form_index(self) -> FormIndex:
+        return FormIndex(self.capitals, self.vocabulary)
+
+    @cached_property
     def _spellings(self) -> NDArray[Any]:
-        verbatim = self.tokenizer.verbatim
-        spelled = self.vocabulary.tokens if verbatim else self.capitals.spell(self.vocabulary)
-        spellings = np.array(spelled, dtype=object)
-        spellings[END] = "\n"
-        return spellings
+        if self.tokenizer.verbatim:
+            return self._lower_spellings
+        return _as_table(self.capitals.spell(self.vocabulary))
+
+    @cached_property
+    def _lower_spellings(self) -> NDArray[Any]:
+        return _as_table(self.vocabulary.tokens)
 
     # What kind of token each id is.
 
