@@ -11,8 +11,6 @@ import numpy as np
 from lm.arrays import Floats, Ints, largest
 from lm.completion.classes import WordClasses
 from lm.completion.corrections import Corrector
-from lm.completion.jamo import keystrokes
-from lm.completion.lexicon import Lexicon
 from lm.completion.predictor import Predictor
 from lm.completion.recent import RecentWords, words_in
 from lm.completion.typed import LineReader, Typed
@@ -20,6 +18,8 @@ from lm.ngrams.backoff import Backoff, exp10
 from lm.ragged import Ragged
 from lm.text.capitals import capitalise
 from lm.text.vocabulary import END, FIRST_WORD, START, UNKNOWN
+from lm.words.keys import keystrokes
+from lm.words.lexicon import Lexicon
 
 _RECENT_WEIGHT = 0.15
 _SPARE_CANDIDATES = 30  # rescored exactly, where a word's first token gives only an estimate

@@ -5,7 +5,7 @@ from functools import lru_cache
 import numpy as np
 
 from lm.arrays import Floats, Ints, largest
-from lm.completion.lexicon import Lexicon
+from lm.words.lexicon import Lexicon
 
 _WORDS_CONSIDERED = 20_000  # the likeliest; a rare word is seldom what a slip meant
 _COST_OF_A_SLIP = 0.003

@@ -6,9 +6,9 @@ from heapq import nlargest
 
 import regex
 
-from lm.completion.jamo import keystrokes
 from lm.text.capitals import capitalise
 from lm.text.tokenizers import WORD, clean
+from lm.words.keys import keystrokes
 
 _WORDS_KEPT = 2000
 _WORD = regex.compile(WORD)

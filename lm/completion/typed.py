@@ -7,11 +7,11 @@ from typing import NamedTuple
 import numpy as np
 import regex
 
-from lm.completion.jamo import keystrokes
-from lm.completion.lexicon import Lexicon
 from lm.ngrams.backoff import Backoff
 from lm.text.tokenizers import JOINER, clean, has_letters, mark_spacing, word_pieces
 from lm.text.vocabulary import END, START, UNKNOWN
+from lm.words.keys import keystrokes
+from lm.words.lexicon import Lexicon
 
 _CHARACTERS_THAT_MATTER = 300
 _LONGEST_MORPHEME = 7

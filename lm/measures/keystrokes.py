@@ -9,11 +9,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from lm.completion.completer import Completer
-from lm.completion.jamo import keystrokes
 from lm.completion.recent import RecentWords, words_in
 from lm.completion.typed import Typed
 from lm.errors import LmError
 from lm.progress import Progress
+from lm.words.keys import keystrokes
 
 OFFERED = 5
 

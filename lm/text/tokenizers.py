@@ -86,10 +86,19 @@ class Tokenizer:
     name: str
     split: Splitter | None  # None takes each chunk as it stands, with no cleaning or joiners
     cuts_words: bool = False
+    has_dotless_i: bool = False  # I is the capital of ı, and İ that of i
 
     @property
     def verbatim(self) -> bool:
         return self.split is None
+
+    def lower(self, text: str) -> str:
+        if self.has_dotless_i:
+            text = unicodedata.normalize("NFC", text).replace("I", "ı").replace("İ", "i")
+        return text.lower()
+
+    def upper(self, text: str) -> str:
+        return (text.replace("i", "İ") if self.has_dotless_i else text).upper()
 
     def tokenize(
         self, texts: Sequence[str], memo: Path | None = None, progress: Progress = silent
@@ -97,7 +106,7 @@ class Tokenizer:
         """Each text as space-separated tokens."""
         if self.split is None:
             return list(texts)
-        chunked = [clean(text.lower()) for text in texts]
+        chunked = [clean(self.lower(text)) for text in texts]
         pieces = self.split([chunk for chunks in chunked for chunk in chunks], memo, progress)
         marked = map(mark_spacing, pieces)
         return [
@@ -110,6 +119,7 @@ BY_NAME = {
     tokenizer.name: tokenizer
     for tokenizer in (
         Tokenizer("words", _each(word_pieces)),
+        Tokenizer("turkish", _each(word_pieces), has_dotless_i=True),
         Tokenizer("okt", _morphemes, cuts_words=True),
         Tokenizer("chars", _each(_GRAPHEME.findall), cuts_words=True),
         Tokenizer("whitespace", None),

@@ -4,7 +4,7 @@ import pytest
 
 import corpora
 import lm
-from lm.completion.jamo import keystrokes
+from lm.words.keys import keystrokes
 
 
 def offered(model, text, count=5, **more):
