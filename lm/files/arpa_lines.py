@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 
 from lm.arrays import Floats, Ints, Mask
-from lm.files.kinds import LOG10_OF_ZERO
+from lm.files.kinds import ARPA_OPENING, LOG10_OF_ZERO
 from lm.options import MAX_ORDER, MAX_TOKEN_BYTES
 from lm.text.spans import Spans
 
@@ -43,6 +43,8 @@ def read_blocks(stream: BufferedIOBase) -> Iterator[Block]:
         if len(rest) == _MAX_LINE_BYTES:
             raise BadLine(line + text.count(b"\n"), f"it is over {_MAX_LINE_BYTES:,} bytes long")
         text = (text + rest).removeprefix(b"\xef\xbb\xbf")
+        if line == 1 and (opening := ARPA_OPENING.search(text)):  # a preamble may quote headings
+            line, text = 1 + text.count(b"\n", 0, opening.start()), text[opening.start() :]
         for heading, piece in _split_at_headings(text if text.endswith(b"\n") else text + b"\n"):
             yield Block(line, piece, heading)
             line += int(np.count_nonzero(np.frombuffer(piece, np.uint8) == 10))
@@ -104,5 +106,4 @@ def _numbers(fields: Spans, lines: Ints) -> Floats:
             raise BadLine(int(lines[0]), f"{text!r} is not a number") from None
         halves = np.array_split(np.arange(len(fields)), 2)
         return np.concatenate([_numbers(fields.take(half), lines[half]) for half in halves])
-    numbers = np.frombuffer(parsed.buffers()[1], np.float32)[: len(parsed) : 2]
-    return np.where(numbers <= LOG10_OF_ZERO, np.float32(-np.inf), numbers)
+    return np.frombuffer(parsed.buffers()[1], np.float32)[: len(parsed) : 2]

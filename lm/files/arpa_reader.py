@@ -1,8 +1,6 @@
 """Reads an ARPA file into a trie."""
 
-import gzip
 import re
-import zlib
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
@@ -12,7 +10,9 @@ import numpy as np
 from lm.arrays import Floats, Ints, bounds_of
 from lm.errors import ModelFileError
 from lm.files.arpa_lines import BadLine, Block, parse_entries, read_blocks, require
-from lm.files.kinds import GZIP_MAGIC, PREAMBLE_LIMIT
+from lm.files.arpa_tokenizer import recognise
+from lm.files.kinds import LOG10_OF_ZERO, PREAMBLE_LIMIT, UNPACKING_ERRORS, unpacked
+from lm.fit import Fit
 from lm.keytable import distinct
 from lm.memory import require_memory
 from lm.ngrams.backoff import Backoff
@@ -20,19 +20,28 @@ from lm.ngrams.trie import MAX_NODES, Trie, sort_level, unigram_keys
 from lm.options import MAX_ORDER
 from lm.parallel import map_shards
 from lm.progress import Progress
-from lm.text.vocabulary import END, FIRST_WORD, MARKERS, START, Vocabulary
+from lm.text.codec import Codec
+from lm.text.tokenizers import Tokenizer
+from lm.text.vocabulary import END, FIRST_WORD, MARKERS, START, UNKNOWN, Vocabulary
 
 _SIZE = re.compile(rb"ngram\s+(\d{1,9})\s*=\s*(\d{1,30})")
 _PEAK_BYTES_AN_NGRAM = 50
+_LOG10_OF_AN_UNLISTED_WORD = -100  # KenLM's, for a file with no <unk>
+_MARKER_SPELLINGS = " ".join(["<UNK>", *MARKERS]).encode()
+_LISTED_BEFORE = FIRST_WORD + 1  # the words that are listed before <unk>, of which <UNK> is the last
 
 
-def read_arpa(path: Path, progress: Progress) -> tuple[Vocabulary, Backoff]:
-    with path.open("rb") as raw:
-        stream = gzip.GzipFile(fileobj=raw) if raw.peek(2).startswith(GZIP_MAGIC) else raw
+def load_arpa(path: Path, tokenizer: Tokenizer | None, progress: Progress) -> Fit:
+    """Without a tokenizer, the file's words tell which."""
+    with unpacked(path) as stream:
         try:
-            return _Reader(read_blocks(stream), progress).read()
-        except (BadLine, EOFError, zlib.error, gzip.BadGzipFile) as error:
+            return _Reader(read_blocks(stream), progress).read(tokenizer)
+        except (BadLine, *UNPACKING_ERRORS) as error:
             raise ModelFileError(f"{path} is not a valid ARPA file: {error}") from None
+
+
+def _ids_of_listed(listed_ids: Ints) -> Ints:
+    return np.maximum(listed_ids - _LISTED_BEFORE, UNKNOWN)
 
 
 class _Reader:
@@ -41,19 +50,33 @@ class _Reader:
         self._progress = progress
         self._heading: str | None = None
         self._line = 1
+        self._notes: list[str] = []
 
-    def read(self) -> tuple[Vocabulary, Backoff]:
+    def read(self, tokenizer: Tokenizer | None) -> Fit:
         self._short_section("there is no \\data\\ line near the top")
         self._sizes = self._read_sizes()
         vocabulary = self._read_unigrams()
         for order in range(2, len(self._sizes) + 1):
             self._read_level(order)
         self._expect("\\end\\")
-        self._log10[START] = -np.inf
-        self._weights[END] = 0
+        log10, weights = self._log10, self._weights
+        unknown = log10[UNKNOWN]
+        for values in (log10, weights):
+            values[values <= LOG10_OF_ZERO] = -np.inf
+        if unknown < LOG10_OF_ZERO:  # a price, as KenLM sets it, and no zero
+            log10[UNKNOWN] = unknown
+        log10[START] = -np.inf
+        weights[END] = 0
+        if log10[END] == 0:
+            self._notes.append(
+                "this file gives </s> the probability 1, so a sentence can end anywhere at little "
+                "cost; KenLM reads it the same way"
+            )
         order = max(order for order, size in enumerate(self._sizes, 1) if size)
         trie = self._trie.up_to(order)
-        return vocabulary, Backoff(trie, self._log10, self._weights[: trie.context_count])
+        tokenizer = tokenizer or recognise(vocabulary, log10[trie.level(1)], self._looks_like_ours)
+        backoff = Backoff(trie, log10, weights[: trie.context_count])
+        return Fit(Codec(tokenizer, vocabulary), backoff, "arpa", notes=tuple(self._notes))
 
     def _section(self) -> Iterator[Block]:
         """The blocks up to the next heading."""
@@ -121,23 +144,31 @@ class _Reader:
         except UnicodeDecodeError as error:
             raise BadLine(lines[words.count(b" ", 0, error.start)], "it is not UTF-8") from None
         # Here the markers are words like any other, spelled as the file spells them.
-        self._listed, listed_ids = Vocabulary.of([" ".join(MARKERS).encode(), words])
-        ids = listed_ids[FIRST_WORD:] - FIRST_WORD
-        is_first = np.zeros(len(ids), np.bool_)
-        is_first[distinct(ids.astype(np.int64))[0]] = True
-        require(is_first, lines, "this word is listed twice")
+        self._listed, listed_ids = Vocabulary.of([_MARKER_SPELLINGS, words])
+        listed_ids = listed_ids[len(_MARKER_SPELLINGS.split()) :]
+        firsts = distinct(listed_ids.astype(np.int64))[0]
+        ids = _ids_of_listed(listed_ids)
+        is_allowed = ids < FIRST_WORD  # a common recipe adds a second </s>, and KenLM takes the first
+        is_allowed[firsts] = True
+        require(is_allowed, lines, "this word is listed twice")
         if END not in ids:
             raise BadLine(self._line, "the unigrams do not include </s>")
+        if np.count_nonzero(ids[firsts] == UNKNOWN) > 1:
+            self._notes.append("<unk> and <UNK> are both the unknown word, as in KenLM")
+        log10 = np.concatenate([part.log10 for part in parts])
+        weights = np.concatenate([part.weights for part in parts])
+        opens_as_ours = ids[:FIRST_WORD].tolist() == [UNKNOWN, START, END]
+        self._looks_like_ours = opens_as_ours and bool(log10[START] == LOG10_OF_ZERO)
 
-        edges = bounds_of(np.array([len(self._listed) - FIRST_WORD, *self._sizes[1:]])).tolist()
+        edges = bounds_of(np.array([len(self._listed) - _LISTED_BEFORE, *self._sizes[1:]])).tolist()
         self._trie = Trie(np.empty(edges[-1], np.int64), edges)
         self._trie.keys[: edges[1]] = unigram_keys(edges[1])
         self._log10 = np.empty(edges[-1], np.float32)
-        self._log10[:FIRST_WORD] = -np.inf
+        self._log10[:FIRST_WORD] = _LOG10_OF_AN_UNLISTED_WORD
         self._weights = np.zeros(max(edges[-2], edges[1]), np.float32)
-        self._log10[ids] = np.concatenate([part.log10 for part in parts])
-        self._weights[ids] = np.concatenate([part.weights for part in parts])
-        names = self._listed.spans.take(np.arange(2 * FIRST_WORD, len(self._listed)))
+        self._log10[ids[firsts]] = log10[firsts]
+        self._weights[ids[firsts]] = weights[firsts]
+        names = self._listed.spans.take(np.arange(_LISTED_BEFORE + FIRST_WORD, len(self._listed)))
         return Vocabulary.from_names(names.joined())
 
     def _parse_level(self, order: int, block: Block) -> tuple[Ints, Ints, Ints, Floats, Floats]:
@@ -146,7 +177,7 @@ class _Reader:
         known = listed_ids >= FIRST_WORD
         if not known.all():
             require(known, np.tile(entries.lines, order), "a word here is not among the unigrams")
-        rows = (listed_ids.reshape(order, -1) - FIRST_WORD).T
+        rows = _ids_of_listed(listed_ids).reshape(order, -1).T
         parents = self._trie.find_rows(rows[:, :-1])
         require(parents >= 0, entries.lines, "the words before the last are not listed themselves")
         return parents, rows[:, -1].copy(), entries.lines, entries.log10, entries.weights
@@ -168,3 +199,9 @@ class _Reader:
         self._log10[level] = log10.take(permutation)
         if order < self._trie.order:
             self._weights[level] = weights.take(permutation)
+
+
+def read_arpa(path: Path, progress: Progress) -> tuple[Vocabulary, Backoff]:
+    """Until lm/api.py calls lm.files.storing."""
+    fit = load_arpa(path, None, progress)
+    return fit.codec.vocabulary, fit.backoff

@@ -3,30 +3,27 @@
 import gzip
 from collections.abc import Iterator
 from functools import partial
-from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from lm.arrays import Floats, blocks
-from lm.files.atomic import replacing
 from lm.files.kinds import LOG10_OF_ZERO
+from lm.fit import Fit
 from lm.ngrams.backoff import Backoff
 from lm.parallel import map_shards
 from lm.progress import Progress
-from lm.text.vocabulary import Vocabulary
 
 _LINES_IN_A_BLOCK = 1 << 15
 
 
-def write_arpa(path: Path, backoff: Backoff, vocabulary: Vocabulary, progress: Progress) -> None:
-    pieces = _pieces(backoff, pa.array(vocabulary.names, pa.string()), progress)
-    if path.suffix.lower() == ".gz":
+def stream_arpa(stream: BinaryIO, fit: Fit, gzipped: bool, progress: Progress) -> None:
+    pieces = _pieces(fit.backoff, pa.array(fit.codec.vocabulary.names, pa.string()), progress)
+    if gzipped:
         pieces = map_shards(partial(gzip.compress, compresslevel=3, mtime=0), pieces)
-    with replacing(path) as stream:
-        stream.writelines(pieces)
+    stream.writelines(pieces)
 
 
 def _pieces(backoff: Backoff, names: Any, progress: Progress) -> Iterator[bytes]:
@@ -68,4 +65,15 @@ def _lines(backoff: Backoff, spaced: Any, order: int, with_weights: bool, nodes:
 
 
 def _as_text(values: Floats) -> Any:
-    return pa.array(np.maximum(values, LOG10_OF_ZERO) + 0).cast(pa.string())  # + 0: never "-0"
+    finite = np.where(values == -np.inf, LOG10_OF_ZERO, values + 0)  # + 0: never "-0"
+    return pa.array(finite).cast(pa.string())
+
+
+def write_arpa(path: Any, backoff: Backoff, vocabulary: Any, progress: Progress) -> None:
+    """Until lm/model.py calls lm.files.storing."""
+    from lm.files.atomic import replacing
+    from lm.text.codec import Codec
+
+    with replacing(path) as stream:
+        fit = Fit(Codec(None, vocabulary), backoff, "arpa")  # type: ignore[arg-type]
+        stream_arpa(stream, fit, path.suffix == ".gz", progress)

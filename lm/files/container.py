@@ -6,7 +6,7 @@ import os
 import shutil
 import struct
 import tempfile
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from itertools import chain
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -29,8 +29,10 @@ _ALIGNMENT = 64
 _TYPES = ("|b1", "|i1", "|u1", "<i2", "<u2", "<i4", "<u4", "<i8", "<u8", "<f2", "<f4", "<f8")
 _BLOCK_BYTES = 8 << 20
 
+Facts = dict[str, Any]
 
-def write_container(path: Path, facts: Mapping[str, Any], arrays: Arrays, private: bool) -> None:
+
+def write_container(path: Path, facts: Facts, arrays: Arrays, private: bool) -> None:
     """Block by block, so an array that is mapped from another file takes no memory."""
     for name, array in arrays.items():
         if array.ndim != 1 or array.dtype.str not in _TYPES:
@@ -54,7 +56,7 @@ def _pieces(array: NDArray[Any]) -> Iterable[memoryview | bytes]:
     return (np.ascontiguousarray(array[block]).data for block in slices)
 
 
-def read_container(path: Path, mapped: bool = False) -> tuple[dict[str, Any], Arrays]:
+def read_container(path: Path, mapped: bool) -> tuple[Facts, Arrays]:
     """Raises ValueError, KeyError or TypeError for a header that is whole but makes no sense."""
     with path.open("rb") as stream:
         prefix = stream.read(_PREFIX.size)

@@ -1,39 +1,64 @@
 """Tells model files from other files. Loads no array library."""
 
+import bz2
 import gzip
+import lzma
 import re
 import zlib
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from io import BufferedIOBase, BufferedReader
 from pathlib import Path
 
-from lm.errors import LmError
+from lm.errors import LmError, OptionError
 
 MAGIC = b"\x89QUOTH\r\n"
-GZIP_MAGIC = b"\x1f\x8b"
-ARPA_SUFFIXES = (".arpa", ".arpa.gz")
 LOG10_OF_ZERO = -99  # an ARPA file has only finite numbers
 PREAMBLE_LIMIT = 1 << 16
-_ARPA_OPENING = re.compile(rb"^(?:\xef\xbb\xbf)?\\data\\\s+ngram\s+1\s*=", re.MULTILINE)
+ARPA_OPENING = re.compile(rb"^(?:\xef\xbb\xbf)?[ \t]*\\data\\\s+ngram\s+1\s*=\s*\d", re.MULTILINE)
+UNPACKING_ERRORS = (OSError, EOFError, zlib.error, lzma.LZMAError)
+
+_KENLM_MAGIC = b"mmap lm "
+_UNPACKERS: dict[bytes, Callable[[BufferedIOBase], BufferedIOBase]] = {
+    b"\x1f\x8b": lambda raw: gzip.GzipFile(fileobj=raw),
+    b"BZh": bz2.BZ2File,
+    b"\xfd7zXZ\0": lzma.LZMAFile,
+}
+_KENLM_SUFFIXES = (".bin", ".binary", ".klm", ".probing", ".trie")
+_PACKED_SUFFIXES = (".7z", ".br", ".bz2", ".lz4", ".xz", ".zip", ".zst")
 
 
 def named_as_arpa(path: Path) -> bool:
-    return path.name.lower().endswith(ARPA_SUFFIXES)
+    return path.name.lower().endswith((".arpa", ".arpa.gz"))
+
+
+def saves_as_arpa(path: Path) -> bool:
+    """More names than say ARPA in a source, where `corpus.gz` is text."""
+    return path.name.lower().endswith((".arpa", ".lm", ".gz"))
+
+
+@contextmanager
+def unpacked(path: Path) -> Iterator[BufferedIOBase]:
+    with path.open("rb") as raw:
+        opening = raw.peek(8)
+        unpackers = (unpack for magic, unpack in _UNPACKERS.items() if opening.startswith(magic))
+        yield next(unpackers, lambda plain: plain)(raw)
 
 
 def kind_by_content(path: Path, *, preamble: bool = True) -> str | None:
-    """Either "quoth" or "arpa", or None for anything else."""
+    """One of "quoth", "arpa" and "kenlm", or None for anything else."""
     if not path.is_file():
         return None
     try:
-        with path.open("rb") as stream:
+        with unpacked(path) as stream:
             opening = stream.read(PREAMBLE_LIMIT)
-        if opening.startswith(GZIP_MAGIC):
-            with gzip.open(path) as unpacked:
-                opening = unpacked.read(PREAMBLE_LIMIT)
-        elif opening.startswith(MAGIC):
-            return "quoth"
-    except (OSError, EOFError, zlib.error):
+    except UNPACKING_ERRORS:
         return None
-    found = _ARPA_OPENING.search(opening) if preamble else _ARPA_OPENING.match(opening.lstrip())
+    if opening.startswith(MAGIC) and isinstance(stream, BufferedReader):  # and so not packed
+        return "quoth"
+    if opening.startswith(_KENLM_MAGIC):
+        return "kenlm"
+    found = ARPA_OPENING.search(opening) if preamble else ARPA_OPENING.match(opening.lstrip())
     return "arpa" if found else None
 
 
@@ -45,12 +70,25 @@ def is_model_file(path: Path) -> bool:
 
 def check_output(path: Path) -> None:
     """A model is saved only where there is nothing, an empty file or another model."""
-    if path.name == "-" or (path.stem.lower().endswith(".arpa") and not named_as_arpa(path)):
+    suffix, inner = path.suffix.lower(), Path(path.stem).suffix.lower()
+    if suffix in _KENLM_SUFFIXES or (suffix == ".gz" and inner in _KENLM_SUFFIXES):
+        raise OptionError(
+            f"{path} would be taken for a KenLM binary, which Quoth does not write: name a .quoth "
+            "file, or an .arpa file for KenLM's build_binary"
+        )
+    is_misleading = inner == (".quoth" if suffix == ".gz" else ".arpa") or suffix in _PACKED_SUFFIXES
+    if path.name == "-" or (is_misleading and suffix not in (".arpa", ".lm")):
         raise LmError(f"cannot write {path}: name a .quoth, .arpa or .arpa.gz file")
     if not path.parent.is_dir():
         raise LmError(f"cannot write {path}: there is no folder {path.parent}")
     is_empty = path.is_file() and not path.stat().st_size
     # What looks like a preamble may be someone's notes that quote an ARPA header.
-    is_model = kind_by_content(path, preamble=named_as_arpa(path)) is not None
+    is_model = kind_by_content(path, preamble=saves_as_arpa(path)) in ("quoth", "arpa")
     if path.exists() and not (is_empty or is_model):
         raise LmError(f"{path} exists and is not a model, so it is left alone: choose another name")
+
+
+def check_contents(is_arpa: bool, keep_text: bool, compact: bool) -> None:
+    if is_arpa and (keep_text or compact):
+        wish = "keep the text" if keep_text else "be compact"
+        raise OptionError(f"only a .quoth file can {wish}, and this would be ARPA")

@@ -1,20 +1,18 @@
 """What a .quoth file holds, array by array. docs/formats.md describes the same."""
 
 from dataclasses import asdict, fields, replace
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from lm.arrays import Ints
 from lm.completion.classes import WordClasses
 from lm.completion.lexicon import Lexicon
-from lm.errors import ModelFileError
-from lm.files.container import Arrays, read_container, write_container
+from lm.derived import Arrays, Indexes
+from lm.files.container import Facts
 from lm.fit import Fit
 from lm.ngrams.backoff import Backoff
 from lm.ngrams.trie import Trie
-from lm.options import MAX_ORDER, Options
+from lm.options import Options
 from lm.ragged import Ragged
 from lm.text.capitals import Capitals
 from lm.text.codec import Codec
@@ -27,10 +25,10 @@ from lm.text.vocabulary import Vocabulary
 _CLASS_ARRAYS = [field.name for field in fields(WordClasses)]
 
 
-def write_model(path: Path, fit: Fit, keep_text: bool, suffix_array: Ints | None) -> None:
-    """A file with the text in it is private, and also holds the indexes that were built."""
+def take_apart(fit: Fit, keep_text: bool) -> tuple[Facts, Arrays]:
+    """With the text go the indexes that were built."""
     trie = fit.backoff.trie
-    facts: dict[str, Any] = {
+    facts: Facts = {
         "tokenizer": fit.codec.tokenizer.name,
         "method": fit.method,
         "options": asdict(fit.options) if fit.options else None,
@@ -46,22 +44,39 @@ def write_model(path: Path, fit: Fit, keep_text: bool, suffix_array: Ints | None
     if trie.counts is not None:
         arrays["counts"] = trie.counts
     text = fit.text if keep_text else None
-    if fit.codec.tokenizer.cuts_words or (text is not None and suffix_array is not None):
+    is_indexed = text is not None and bool(text.indexes.by_name)
+    if fit.codec.tokenizer.cuts_words or is_indexed:
         arrays["lexicon.words"] = fit.lexicon.words.closed()
         arrays["lexicon.counts"] = fit.lexicon.counts
         arrays["lexicon.by_initials"] = fit.lexicon.by_initials
     if text is not None:
         arrays["text.ids"] = text.ids
-        arrays |= {f"text.{name}": array for name, array in text.structure.arrays.items()}
+        arrays |= _named("text.", text.structure.arrays)
         if text.codec is not fit.codec:
             arrays |= _codec_arrays("text.", text.codec)
         facts["labels"] = {title: names for title, (names, _) in text.labels.columns.items()}
         arrays |= {f"labels.{title}": codes for title, (_, codes) in text.labels.columns.items()}
-        if suffix_array is not None:
-            arrays |= {"text.suffix_array": suffix_array, "suffixes": trie.suffixes}
-            if fit.classes is not None:
-                arrays |= {f"classes.{name}": getattr(fit.classes, name) for name in _CLASS_ARRAYS}
-    write_container(path, facts, arrays, private=text is not None)
+        for prefix, indexes in _indexes(fit):
+            for name, index in list(indexes.by_name.items()):
+                arrays |= _named(f"{prefix}{name}.", index)
+    if is_indexed:
+        arrays["suffixes"] = trie.suffixes
+        if fit.classes is not None:
+            arrays |= {f"classes.{name}": getattr(fit.classes, name) for name in _CLASS_ARRAYS}
+    return facts, arrays
+
+
+def _indexes(fit: Fit) -> list[tuple[str, Indexes]]:
+    of_text = [("text.index.", fit.text.indexes)] if fit.text is not None else []
+    return [("index.", fit.backoff.indexes), *of_text]
+
+
+def _named(prefix: str, arrays: Arrays) -> Arrays:
+    return {prefix + name: array for name, array in arrays.items()}
+
+
+def _under(prefix: str, arrays: Arrays) -> Arrays:
+    return {name.removeprefix(prefix): arrays[name] for name in arrays if name.startswith(prefix)}
 
 
 def _codec_arrays(prefix: str, codec: Codec) -> Arrays:
@@ -74,64 +89,52 @@ def _codec_arrays(prefix: str, codec: Codec) -> Arrays:
     }
 
 
-def read_model(path: Path) -> tuple[Fit, Ints | None]:
-    """The model, and its text's suffix array if that was stored."""
-    try:
-        facts, arrays = read_container(path)
-        return _fit(facts, arrays), arrays.get("text.suffix_array")
-    except (ValueError, KeyError, TypeError, IndexError, AttributeError, RecursionError) as error:
-        raise ModelFileError(f"{path} is damaged: its header is wrong ({error!r})") from None
-
-
-def _fit(facts: dict[str, Any], arrays: Arrays) -> Fit:
+def put_together(facts: Facts, arrays: Arrays) -> Fit:
     codec = _codec("", facts, arrays)
     trie = Trie(arrays["keys"], facts["edges"], arrays.get("counts"))
-    backoff = Backoff(trie, arrays["log10"], arrays["backoff"])
-    if not (
-        1 <= trie.order <= MAX_ORDER
-        and trie.edges == sorted(trie.edges)
-        and trie.edges[:2] == [0, len(codec.vocabulary)]
-        and trie.edges[-1] == len(trie) == len(backoff.log10) == len(arrays.get("counts", trie))
-        and trie.context_count == len(backoff.weights)
-        and [arrays[name].dtype.str for name in ("keys", "log10", "backoff")]
-        == ["<i8", "<f4", "<f4"]
-    ):
-        raise ValueError("the sizes or types disagree")
     if "suffixes" in arrays:
         trie.suffixes = arrays["suffixes"]
-    text = lexicon = classes = None
-    if "text.ids" in arrays:
-        columns = {
-            title: Column(names, arrays[f"labels.{title}"])
-            for title, names in facts["labels"].items()
-        }
-        text_codec = _codec("text.", facts, arrays) if "text.vocabulary" in arrays else codec
-        text = Text(text_codec, arrays["text.ids"], Labels(columns))
-        if "text.opens" in arrays or "text.line_ends" in arrays:
-            stored = arrays.get("text.opens"), arrays.get("text.line_ends")
-            text = replace(text, stored_structure=Structure.of(len(text), len(text.ids), *stored))
+    lexicon = classes = None
     if "lexicon.words" in arrays:
         words = Ragged.of_sentences(arrays["lexicon.words"])
         lexicon = Lexicon(codec, words, arrays["lexicon.counts"], arrays["lexicon.by_initials"])
     if "classes.of_word" in arrays:
         classes = WordClasses(*(arrays[f"classes.{name}"] for name in _CLASS_ARRAYS))
-    return Fit(
+    fit = Fit(
         codec,
-        backoff,
+        Backoff(trie, arrays["log10"], arrays["backoff"]),
         facts["method"],
         Options(**facts["options"]) if facts["options"] else None,
         facts["sentences"],
         facts["tokens"],
         tuple(facts["weights"]),
         tuple(facts["notes"]),
-        text,
+        _text(codec, facts, arrays) if "text.ids" in arrays else None,
         lexicon,
         classes,
         has_chosen_part=facts.get("has_chosen_part", False),
     )
+    if "text.suffix_array" in arrays:  # where version 1 kept its one index
+        arrays = arrays | {"text.index.suffix_array.order": arrays["text.suffix_array"]}
+    for prefix, indexes in _indexes(fit):
+        for path, array in _under(prefix, arrays).items():
+            name, part = path.split(".", 1)
+            indexes.by_name.setdefault(name, {})[part] = array
+    return fit
 
 
-def _codec(prefix: str, facts: dict[str, Any], arrays: Arrays) -> Codec:
+def _text(codec: Codec, facts: Facts, arrays: Arrays) -> Text:
+    labels: dict[str, Any] = facts["labels"]
+    columns = {title: Column(names, arrays[f"labels.{title}"]) for title, names in labels.items()}
+    text_codec = _codec("text.", facts, arrays) if "text.vocabulary" in arrays else codec
+    text = Text(text_codec, arrays["text.ids"], Labels(columns))
+    if "text.opens" in arrays or "text.line_ends" in arrays:
+        stored = arrays.get("text.opens"), arrays.get("text.line_ends")
+        return replace(text, stored_structure=Structure.of(len(text), len(text.ids), *stored))
+    return text
+
+
+def _codec(prefix: str, facts: Facts, arrays: Arrays) -> Codec:
     capitals = Capitals(
         arrays[f"{prefix}capitals.forms"].tobytes(),
         arrays[f"{prefix}capitals.uses"],
@@ -140,3 +143,21 @@ def _codec(prefix: str, facts: dict[str, Any], arrays: Arrays) -> Codec:
     )
     vocabulary = Vocabulary(arrays[f"{prefix}vocabulary"].tobytes())
     return Codec(BY_NAME[facts["tokenizer"]], vocabulary, capitals)
+
+
+# Until lm/api.py and lm/model.py call lm.files.storing.
+
+
+def write_model(path: Any, fit: Fit, keep_text: bool, suffix_array: Any) -> None:
+    from importlib import import_module
+
+    if suffix_array is not None and fit.text is not None:
+        fit.text.indexes.by_name["suffix_array"] = {"order": suffix_array}
+    import_module("lm.files.storing").save_fit(fit, path, keep_text, False, lambda *_: None)
+
+
+def read_model(path: Any) -> Any:
+    from importlib import import_module
+
+    fit = import_module("lm.files.storing").load_fit(path, "auto", False, lambda *_: None)
+    return fit, fit.text and fit.text.indexes.by_name.get("suffix_array", {}).get("order")

@@ -1,16 +1,13 @@
 """The probability of one word or phrase after another."""
 
-from itertools import groupby
+from itertools import groupby, takewhile
 
-import numpy as np
-
-from lm.arrays import Ints
 from lm.errors import OptionError
 from lm.fit import Fit
 from lm.fitting import for_order
-from lm.text.codec import Codec
+from lm.ngrams.trie import ROOT
 from lm.text.tokenizers import JOINER
-from lm.text.vocabulary import END, MARKERS, START
+from lm.text.vocabulary import MARKERS, START
 
 
 def phrase_probability(fit: Fit, phrase: str, given: str, at_start: bool) -> float:
@@ -21,25 +18,27 @@ def phrase_probability(fit: Fit, phrase: str, given: str, at_start: bool) -> flo
     """
     # Punctuation touches the word before it, as it would in a sentence.
     touches = not fit.codec.tokenizer.verbatim and phrase[:1] in ",.;:!?…)"
-    ids = _ids(fit.codec, given + ("" if touches else " ") + phrase)
-    starts = int(np.append(ids == START, False).argmin())
+    ids = _ids(fit, given + ("" if touches else " ") + phrase)
+    starts = sum(1 for _ in takewhile(START.__eq__, ids))
     at_start = at_start or starts > 0
-    known = max(len(_ids(fit.codec, given)) - starts, 0) + at_start
-    ids = np.concatenate([[START] * at_start, ids[starts:], [END]])
-    if len(ids) - 1 <= known:
+    known = max(len(_ids(fit, given)) - starts, 0) + at_start
+    ids = [START] * at_start + ids[starts:]
+    if len(ids) <= known:
         raise OptionError("give a word to find the probability of")
     backoff = fit.backoff if at_start else for_order(fit, known + 1).backoff
-    scores, _ = backoff.walk(ids.astype(np.int32), anchored=False)
-    return float(10 ** scores[known:-1].sum(dtype=np.float64))
+    scores, _ = backoff.stepper.walk(ROOT, ids)
+    return float(10 ** sum(scores[known:]))
 
 
-def _ids(codec: Codec, text: str) -> Ints:
-    runs = groupby(text.split(" "), lambda word: word in MARKERS or JOINER in word)
-    return np.concatenate(
-        [
-            codec.vocabulary.ids_of_names(list(run))
+def _ids(fit: Fit, text: str) -> list[int]:
+    if "<" not in text and JOINER not in text:
+        return fit.decoder.encode(text)
+    ids: list[int] = []
+    for named, run in groupby(text.split(" "), lambda word: word in MARKERS or JOINER in word):
+        words = list(run)
+        ids += (
+            fit.codec.vocabulary.ids_of_names(words).tolist()
             if named
-            else codec.encode([" ".join(run)])[:-1]
-            for named, run in runs
-        ]
-    )
+            else fit.decoder.encode(" ".join(words))
+        )
+    return ids

@@ -1,18 +1,27 @@
 """The scores of lines and of their tokens."""
 
 import math
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
+from itertools import compress
 
 import numpy as np
 
-from lm.arrays import Floats, Ints, blocks_of_runs
+from lm.arrays import Floats, Ints, Mask, blocks_of_runs
 from lm.fit import Fit
 from lm.parallel import map_shards
-from lm.text.batches import line_batches
-from lm.text.codec import sentence_bounds
-from lm.text.vocabulary import END, MARKERS, UNKNOWN
+from lm.text.batches import line_batches, pack
+from lm.text.codec import Codec, sentence_bounds
+from lm.text.vocabulary import END, MARKERS, START, UNKNOWN
+
+# Up to here, a token at a time is quicker than NumPy's fixed cost.
+_FEW_LINES = 16
+_FEW_CHARACTERS = 500
+_WRAPPED = re.compile(r"([ \t]*<s>(?![^ \t\r\n]))?(.*?)((?<![^ \t])</s>[ \t\r\n]*)?", re.DOTALL)
+
+_Sums = tuple[Floats, Ints, Ints, Floats]  # the arrays of `Scores`
 
 
 @dataclass(frozen=True)
@@ -39,8 +48,8 @@ class Scores:
 
     @property
     def line_perplexities(self) -> Floats:
-        """NaN where the scores are not probabilities."""
-        with np.errstate(over="ignore"):
+        """NaN where the scores are not probabilities, or a line has no tokens."""
+        with np.errstate(over="ignore", invalid="ignore"):
             return 10 ** (-self.log10 / self.tokens) * (1 if self.is_probability else np.nan)
 
     @property
@@ -66,11 +75,63 @@ class TokenScore:
     oov: bool
 
 
-def score_lines(fit: Fit, lines: Iterable[str]) -> Scores:
-    def score(batch: list[str]) -> tuple[Floats, Ints, Ints, Floats]:
-        return _sum_by_sentence(fit, fit.codec.encode(batch))
+def score_lines(fit: Fit, lines: Iterable[str], start: bool = True, end: bool = True) -> Scores:
+    """Without `start` a line begins in mid-sentence, and without `end` it is left open."""
+    if isinstance(lines, str):
+        lines = [lines]
+    if isinstance(lines, (list, tuple)) and _are_few(lines):
+        return _score_few(fit, lines, start, end)
+
+    def score(batch: list[str]) -> _Sums:
+        batch, starts, ends = _without_markers(fit.codec, batch, start, end)
+        return _sum_by_sentence(fit, fit.codec.encode(batch), starts, ends)
 
     return _gather(fit, map_shards(score, line_batches(lines)))
+
+
+def _are_few(lines: Sequence[str]) -> bool:
+    if not 0 < len(lines) <= _FEW_LINES:
+        return False
+    try:
+        text = " ".join(lines)
+    except TypeError:
+        return False
+    return len(text) <= _FEW_CHARACTERS and "s>" not in text
+
+
+def _score_few(fit: Fit, lines: Sequence[str], start: bool, end: bool) -> Scores:
+    decoder = fit.decoder
+    totals, lengths, unknowns, knowns = [], [], [], []
+    for line in lines:
+        ids = decoder.encode(line)
+        if end:
+            ids.append(END)
+        scores, _ = decoder.walk(decoder.start(not start), ids)
+        total, unknown = sum(scores, 0.0), ids.count(UNKNOWN)
+        totals.append(total)
+        lengths.append(len(ids))
+        unknowns.append(unknown)
+        knowns.append(sum(compress(scores, ids), 0.0) if unknown else total)  # UNKNOWN is 0
+    return Scores(
+        np.array(totals),
+        np.array(lengths),
+        np.array(unknowns),
+        np.array(knowns),
+        fit.is_probability,
+    )
+
+
+def _without_markers(
+    codec: Codec, lines: list[str], start: bool, end: bool
+) -> tuple[list[str], bool | Mask, bool | Mask]:
+    """For a KenLM-style model, `<s>` and `</s>` around a line are its start and its end."""
+    if not codec.tokenizer.verbatim or b"s>" not in pack(lines):
+        return lines, start, end
+    if codec.vocabulary.ids_of([MARKERS[START], MARKERS[END]]).any():  # it has them as words
+        return lines, start, end
+    found = [_WRAPPED.fullmatch(line) for line in lines]
+    opened, bare, closed = zip(*(match.groups() for match in found if match), strict=True)
+    return list(bare), np.array(opened, bool) | start, np.array(closed, bool) | end
 
 
 def score_ids(fit: Fit, ids: Ints) -> Scores:
@@ -78,32 +139,41 @@ def score_ids(fit: Fit, ids: Ints) -> Scores:
     return _gather(fit, map_shards(partial(_sum_by_sentence, fit), shards))
 
 
-def _gather(fit: Fit, results: Iterable[tuple[Floats, Ints, Ints, Floats]]) -> Scores:
+def _gather(fit: Fit, results: Iterable[_Sums]) -> Scores:
     parts = list(results) or [(np.zeros(0), np.zeros(0, int), np.zeros(0, int), np.zeros(0))]
     joined = parts[0] if len(parts) == 1 else map(np.concatenate, zip(*parts, strict=True))
     log10, tokens, oov, known = joined
     return Scores(log10, tokens, oov, known, fit.is_probability)
 
 
-def _sum_by_sentence(fit: Fit, ids: Ints) -> tuple[Floats, Ints, Ints, Floats]:
-    scores, _ = fit.backoff.walk(ids)
+def _sum_by_sentence(
+    fit: Fit, ids: Ints, starts: bool | Mask = True, ends: bool | Mask = True
+) -> _Sums:
+    scores, _ = fit.backoff.walk(ids, starts)
     bounds = sentence_bounds(ids)
+    lines = len(bounds) - 1
+    is_open = ~np.broadcast_to(ends, lines)
+    scores[bounds[1:][is_open] - 1] = 0
     unknown = (ids == UNKNOWN).nonzero()[0]
     owners = bounds[1:].searchsorted(unknown, side="right")
-    lines = len(bounds) - 1
     of_unknown = np.bincount(owners, scores.take(unknown), lines)
     scores[unknown] = 0
     known = np.add.reduceat(scores.astype(np.float64), bounds[:-1])
-    return known + of_unknown, bounds[1:] - bounds[:-1], np.bincount(owners, minlength=lines), known
+    tokens = bounds[1:] - bounds[:-1] - is_open
+    return known + of_unknown, tokens, np.bincount(owners, minlength=lines), known
 
 
-def score_tokens(fit: Fit, lines: list[str]) -> list[list[TokenScore]]:
+def score_tokens(
+    fit: Fit, lines: list[str], start: bool = True, end: bool = True
+) -> list[list[TokenScore]]:
+    lines, starts, ends = _without_markers(fit.codec, lines, start, end)
     ids = fit.codec.encode(lines)
-    scores, orders = fit.backoff.walk(ids)
+    scores, orders = fit.backoff.walk(ids, starts)
     values = zip(scores.tolist(), orders.tolist(), (ids == UNKNOWN).tolist(), strict=True)
+    closed = np.broadcast_to(ends, len(lines)).tolist()
     return [
-        [TokenScore(name, *next(values)) for name in [*names, MARKERS[END]]]
-        for names in fit.codec.token_names(lines)
+        [TokenScore(name, *next(values)) for name in [*names, MARKERS[END]]][: len(names) + has_end]
+        for names, has_end in zip(fit.codec.token_names(lines), closed, strict=True)
     ]
 
 
@@ -116,8 +186,8 @@ class Ranked:
     share: float  # of the probability of all the alternatives
 
 
-def rank(fit: Fit, lines: list[str]) -> list[Ranked]:
-    found = score_lines(fit, lines)
+def rank(fit: Fit, lines: list[str], start: bool = True, end: bool = True) -> list[Ranked]:
+    found = score_lines(fit, lines, start, end)
     odds = 10 ** (found.log10 - found.log10.max(initial=-1e300))
     shares = odds / max(odds.sum(), 1)
     columns = (column.tolist() for column in (found.log10, found.tokens, found.oov, shares))

@@ -1,0 +1,45 @@
+"""Tells which tokenizer made an ARPA file's words, since the file does not say."""
+
+import numpy as np
+import regex
+
+from lm.arrays import Floats, Mask
+from lm.ngrams.backoff import exp10
+from lm.text.tokenizers import BY_NAME, ESCAPED_JOINER, JOINER, Tokenizer, has_letters
+from lm.text.vocabulary import Vocabulary
+
+# In another program's file, fewer joined tokens than this, or rarer ones, are stray emoticons.
+_FEWEST_JOINED = 5
+_LEAST_SHARE = 0.01
+_JOINED = regex.compile(rf"{JOINER}[^{JOINER}]+{JOINER}?|[^{JOINER}]+{JOINER}")
+_UNCUT = regex.compile(rf".{JOINER}.|\p{{L}}[.,;:!?]+\Z")
+_GRAPHEME = regex.compile(r"\X")
+
+
+def recognise(vocabulary: Vocabulary, log10: Floats, is_laid_out_as_ours: bool) -> Tokenizer:
+    """`log10` is each token's. All but `whitespace` mark spacing, fold case and cut off stops."""
+    if JOINER.encode() not in vocabulary.blob:
+        return BY_NAME["whitespace"]
+    tokens = vocabulary.tokens
+
+    def are_many(chosen: Mask) -> bool:
+        if is_laid_out_as_ours:
+            return bool(chosen.any())
+        return chosen.sum() >= _FEWEST_JOINED and exp10(log10[chosen]).sum() > _LEAST_SHARE
+
+    is_joined = np.array([JOINER in token and bool(_JOINED.fullmatch(token)) for token in tokens])
+    if not are_many(is_joined) or sum(map(_is_raw, tokens)) >= is_joined.sum():
+        return BY_NAME["whitespace"]
+    is_part = is_joined.copy()  # of a word
+    is_part[is_joined] = [
+        ESCAPED_JOINER not in tokens[token] and bool(has_letters(tokens[token]))
+        for token in is_joined.nonzero()[0].tolist()
+    ]
+    if not are_many(is_part):
+        return BY_NAME["words"]
+    parts = (tokens[token].strip(JOINER) for token in is_part.nonzero()[0].tolist())
+    return BY_NAME["chars" if all(map(_GRAPHEME.fullmatch, parts)) else "okt"]
+
+
+def _is_raw(token: str) -> bool:
+    return token != token.lower() or (not token.isalpha() and bool(_UNCUT.search(token)))

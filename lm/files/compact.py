@@ -1,0 +1,121 @@
+"""The form of a .quoth file that is for shipping: small, and expanded when it is opened.
+
+Where the counts give back the model, only they are stored. Other models are quantised.
+"""
+
+from dataclasses import replace
+
+import numpy as np
+
+from lm.arrays import Floats, Ints
+from lm.derived import Arrays
+from lm.files import planes
+from lm.files.compact_trie import decode_counts, decode_trie, encode_counts, encode_trie
+from lm.files.container import Facts
+from lm.fit import Fit
+from lm.memory import require_memory
+from lm.ngrams.backoff import Backoff, exp10
+from lm.ngrams.estimation import estimate
+from lm.ngrams.smoothing import BY_NAME
+from lm.ngrams.trie import Trie
+from lm.options import MAX_ORDER, Options
+from lm.parallel import map_shards
+from lm.progress import Progress
+
+# A log10 of -x has the code sqrt(x) * this: likely n-grams are used most, and get the finest steps.
+_STEPS = 48
+_PEAK_BYTES_AN_NGRAM = 60
+_DERIVED = ("keys", "counts", "log10", "backoff", "suffixes", "classes.", "index.", "text.index.")
+
+
+def shrink(fit: Fit, facts: Facts, arrays: Arrays, progress: Progress) -> tuple[Facts, Arrays]:
+    backoff, trie = fit.backoff, fit.backoff.trie
+    progress("Compacting", 0, None)
+    arrays = {name: array for name, array in arrays.items() if not name.startswith(_DERIVED)}
+    arrays |= encode_trie(trie)
+    if trie.counts is not None:
+        arrays["counts"] = encode_counts(trie, trie.counts)
+    if not _follows_from_counts(backoff, facts):
+        arrays |= _quantised(backoff)
+    packed = {}
+    for name, array in zip(arrays, map_shards(planes.pack, arrays.values()), strict=True):
+        progress("Compacting", len(packed), len(arrays))
+        packed[name] = array
+    shapes = {name: [array.dtype.str, len(array)] for name, array in arrays.items()}
+    return facts | {"compact": shapes}, packed
+
+
+def expand(facts: Facts, packed: Arrays) -> tuple[Facts, Arrays]:
+    shapes, edges = facts["compact"], facts["edges"]
+    if edges != sorted(edges) or edges[0] or not 1 < len(edges) <= MAX_ORDER + 1:
+        raise ValueError("its sizes cannot be right")
+    unpacked = sum(np.dtype(type_name).itemsize * length for type_name, length in shapes.values())
+    needed = unpacked + edges[-1] * _PEAK_BYTES_AN_NGRAM
+    require_memory(needed, f"expanding {edges[-1]:,} n-grams", "use a model with fewer")
+    arrays = dict(
+        zip(
+            shapes,
+            map_shards(lambda name: planes.unpack(packed[name], *shapes[name]), shapes),
+            strict=True,
+        )
+    )
+    trie = decode_trie(arrays, edges)
+    if "counts" in arrays:
+        trie.counts = arrays["counts"] = decode_counts(trie, arrays["counts"])
+    backoff = _dequantised(trie, arrays) if "log10.1" in arrays else _estimated(trie, facts)
+    made = {"keys": trie.keys, "suffixes": trie.suffixes}
+    return facts, arrays | made | {"log10": backoff.log10, "backoff": backoff.weights}
+
+
+def _estimated(trie: Trie, facts: Facts) -> Backoff:
+    if trie.counts is None:
+        raise ValueError("it holds neither counts nor probabilities")
+    options = Options(**facts["options"])
+    if options.smoothing == "interpolated" and options.weights is None:
+        options = replace(options, weights=facts["weights"])  # as they were learned
+    return estimate(BY_NAME[options.smoothing](trie, options))
+
+
+def _follows_from_counts(backoff: Backoff, facts: Facts) -> bool:
+    """Not so once some are pruned, or where a small label leans on the whole corpus."""
+    if not facts["options"] or any(facts["options"]["prune"]):
+        return False
+    with np.errstate(all="ignore"):
+        again = _estimated(backoff.trie, facts)
+    pairs = ((again.log10, backoff.log10), (again.weights, backoff.weights))
+    return all(np.allclose(*pair, rtol=2e-7, atol=1e-7) for pair in pairs)
+
+
+def _quantised(backoff: Backoff) -> Arrays:
+    """Unigrams stay as they are: they are few, and much used."""
+    trie = backoff.trie
+    importance = exp10(backoff.joint_log10().astype(np.float64)) + 1e-15
+    arrays = {}
+    for name, values in (("log10", backoff.log10), ("backoff", backoff.weights)):
+        arrays[f"{name}.1"] = values[trie.level(1)]
+        for order in range(2, trie.order + (name == "log10")):
+            level = trie.level(order)
+            codes, table = _quantise(values[level], importance[level])
+            arrays |= {f"{name}.{order}": codes, f"{name}.{order}.values": table}
+    return arrays
+
+
+def _quantise(values: Floats, importance: Floats) -> tuple[Ints, Floats]:
+    """Codes, and for each its values' mean, weighted so that the errors cancel over a text."""
+    is_zero = values == -np.inf
+    finite = np.where(is_zero, 0, values)
+    steps = np.rint(np.sqrt(np.abs(finite)) * np.sign(-finite) * _STEPS).astype(np.intp)
+    codes = np.where(is_zero, 0, steps - steps.min(initial=0) + 1)
+    totals = np.bincount(codes, importance, 1)
+    table = np.bincount(codes, importance * finite, 1) / np.where(totals > 0, totals, 1)
+    table[0] = -np.inf
+    return codes.astype(np.uint16), table.astype(np.float32)
+
+
+def _dequantised(trie: Trie, arrays: Arrays) -> Backoff:
+    def values(name: str, top: int) -> Floats:
+        names = (f"{name}.{order}" for order in range(2, top + 1))
+        higher = (arrays[f"{one}.values"].take(arrays[one]) for one in names)
+        return np.concatenate([arrays[f"{name}.1"], *higher])
+
+    return Backoff(trie, values("log10", trie.order), values("backoff", trie.order - 1))
