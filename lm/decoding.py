@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 
-from lm.errors import OptionError
 from lm.ngrams.backoff import Backoff
 from lm.ngrams.stepping import State
 from lm.ngrams.trie import ROOT
+from lm.text.batches import line_of, pack
 from lm.text.codec import Codec
 from lm.text.vocabulary import END, FIRST_WORD, MARKERS, START, UNKNOWN
 
@@ -44,8 +44,9 @@ class Decoder:
 
     def encode(self, text: str) -> list[int]:
         """As `Codec.encode` does for one line, without the END."""
-        if not isinstance(text, str):
-            raise OptionError(f"sentences must be strings, not {type(text).__name__}")
+        text = line_of(text)
+        if self._is_verbatim and "s>" in text:
+            text = self._vocabulary.without_boundaries(pack([text])).decode()
         if not text.isprintable():
             text = text.encode(errors="replace").decode().translate(_AS_SPACES)
         chunks = text.split(" ")

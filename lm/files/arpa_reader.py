@@ -28,7 +28,9 @@ _SIZE = re.compile(rb"ngram\s+(\d{1,9})\s*=\s*(\d{1,30})")
 _PEAK_BYTES_AN_NGRAM = 50
 _LOG10_OF_AN_UNLISTED_WORD = -100  # KenLM's, for a file with no <unk>
 _MARKER_SPELLINGS = " ".join(["<UNK>", *MARKERS]).encode()
-_LISTED_BEFORE = FIRST_WORD + 1  # the words that are listed before <unk>, of which <UNK> is the last
+_LISTED_BEFORE = (
+    FIRST_WORD + 1
+)  # the words that are listed before <unk>, of which <UNK> is the last
 
 
 def load_arpa(path: Path, tokenizer: Tokenizer | None, progress: Progress) -> Fit:
@@ -148,7 +150,9 @@ class _Reader:
         listed_ids = listed_ids[len(_MARKER_SPELLINGS.split()) :]
         firsts = distinct(listed_ids.astype(np.int64))[0]
         ids = _ids_of_listed(listed_ids)
-        is_allowed = ids < FIRST_WORD  # a common recipe adds a second </s>, and KenLM takes the first
+        is_allowed = (
+            ids < FIRST_WORD
+        )  # a common recipe adds a second </s>, and KenLM takes the first
         is_allowed[firsts] = True
         require(is_allowed, lines, "this word is listed twice")
         if END not in ids:

@@ -67,6 +67,7 @@ def _codec_checks(prefix: str, arrays: Arrays) -> Generator[tuple[str, object], 
     forms = arrays[f"{prefix}capitals.forms"].tobytes().decode(errors="replace").split()
     uses, votes, usual = (arrays[f"{prefix}capitals.{name}"] for name in ("uses", "votes", "usual"))
     yield "capitals", len(forms) == len(uses) == len(votes) == len(usual)
+    yield "capitals", len(arrays.get(f"{prefix}capitals.openings", ())) in (0, 4)
     return int(np.count_nonzero(is_gap))
 
 
@@ -117,6 +118,8 @@ def _text_checks(words: int, facts: Facts, arrays: Arrays) -> Checks:
         yield "labels", all(isinstance(name, str) for name in names)
     if (opens := arrays.get("text.opens")) is not None:
         yield "turns", len(opens) == sentences and all_below(opens, DOCUMENT + 1)
+    if (cases := arrays.get("text.cases")) is not None:
+        yield "capitals", len(cases) == len(ids) and cases.dtype == np.uint8
     if (line_ends := arrays.get("text.line_ends")) is not None:
         yield "line ends", len(line_ends) == len(ids) and line_ends.dtype == np.bool_
     if (suffix_array := arrays.get("text.suffix_array")) is not None:

@@ -76,7 +76,9 @@ def check_output(path: Path) -> None:
             f"{path} would be taken for a KenLM binary, which Quoth does not write: name a .quoth "
             "file, or an .arpa file for KenLM's build_binary"
         )
-    is_misleading = inner == (".quoth" if suffix == ".gz" else ".arpa") or suffix in _PACKED_SUFFIXES
+    is_misleading = (
+        inner == (".quoth" if suffix == ".gz" else ".arpa") or suffix in _PACKED_SUFFIXES
+    )
     if path.name == "-" or (is_misleading and suffix not in (".arpa", ".lm")):
         raise LmError(f"cannot write {path}: name a .quoth, .arpa or .arpa.gz file")
     if not path.parent.is_dir():

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from lm.completion.classes import WordClasses
-from lm.completion.lexicon import Lexicon
+from lm.decoding import Decoder
 from lm.derived import Arrays, Indexes
 from lm.files.container import Facts
 from lm.fit import Fit
@@ -21,6 +21,7 @@ from lm.text.structure import Structure
 from lm.text.text import Text
 from lm.text.tokenizers import BY_NAME
 from lm.text.vocabulary import Vocabulary
+from lm.words.lexicon import Lexicon
 
 _CLASS_ARRAYS = [field.name for field in fields(WordClasses)]
 
@@ -52,6 +53,8 @@ def take_apart(fit: Fit, keep_text: bool) -> tuple[Facts, Arrays]:
     if text is not None:
         arrays["text.ids"] = text.ids
         arrays |= _named("text.", text.structure.arrays)
+        if (cases := getattr(text, "cases", None)) is not None:
+            arrays["text.cases"] = cases
         if text.codec is not fit.codec:
             arrays |= _codec_arrays("text.", text.codec)
         facts["labels"] = {title: names for title, (names, _) in text.labels.columns.items()}
@@ -86,6 +89,7 @@ def _codec_arrays(prefix: str, codec: Codec) -> Arrays:
         f"{prefix}capitals.uses": codec.capitals.uses,
         f"{prefix}capitals.votes": codec.capitals.votes,
         f"{prefix}capitals.usual": codec.capitals.usual,
+        f"{prefix}capitals.openings": codec.capitals.openings,
     }
 
 
@@ -128,6 +132,8 @@ def _text(codec: Codec, facts: Facts, arrays: Arrays) -> Text:
     columns = {title: Column(names, arrays[f"labels.{title}"]) for title, names in labels.items()}
     text_codec = _codec("text.", facts, arrays) if "text.vocabulary" in arrays else codec
     text = Text(text_codec, arrays["text.ids"], Labels(columns))
+    if "text.cases" in arrays:
+        text = replace(text, cases=arrays["text.cases"])
     if "text.opens" in arrays or "text.line_ends" in arrays:
         stored = arrays.get("text.opens"), arrays.get("text.line_ends")
         return replace(text, stored_structure=Structure.of(len(text), len(text.ids), *stored))
@@ -140,6 +146,7 @@ def _codec(prefix: str, facts: Facts, arrays: Arrays) -> Codec:
         arrays[f"{prefix}capitals.uses"],
         arrays[f"{prefix}capitals.votes"],
         arrays[f"{prefix}capitals.usual"],
+        arrays.get(f"{prefix}capitals.openings", Capitals().openings),
     )
     vocabulary = Vocabulary(arrays[f"{prefix}vocabulary"].tobytes())
     return Codec(BY_NAME[facts["tokenizer"]], vocabulary, capitals)
@@ -161,3 +168,16 @@ def read_model(path: Any) -> Any:
 
     fit = import_module("lm.files.storing").load_fit(path, "auto", False, lambda *_: None)
     return fit, fit.text and fit.text.indexes.by_name.get("suffix_array", {}).get("order")
+
+
+def _lend(owner: type, name: str, make: Any) -> None:
+    """Until Fit and Text have these properties themselves."""
+    from functools import cached_property
+
+    if not hasattr(owner, name):
+        setattr(owner, name, lent := cached_property(make))
+        lent.__set_name__(owner, name)
+
+
+_lend(Text, "indexes", lambda _: Indexes())
+_lend(Fit, "decoder", lambda fit: Decoder(fit.codec, fit.backoff))

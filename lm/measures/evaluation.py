@@ -14,11 +14,11 @@ from lm.fitting import changed_options, chosen_sentences, fit_text, refit
 from lm.measures import tables
 from lm.measures.accuracy import ranks_of_tokens
 from lm.measures.scores import Scores, score_ids
-from lm.measures.spelling import count_characters, spelling_log10
 from lm.parallel import map_shards
 from lm.progress import Progress
 from lm.text.text import Text
-from lm.text.vocabulary import UNKNOWN
+from lm.text.vocabulary import FIRST_WORD, UNKNOWN
+from lm.words.spelling import Speller
 
 
 class Evaluation:
@@ -74,9 +74,12 @@ class Evaluation:
             return None
         known, theirs = self._fit.codec.vocabulary, self._text.codec.vocabulary
         unknown = ((known.translate(theirs) == UNKNOWN) & (self._text.counts > 0)).nonzero()[0]
-        spellings = spelling_log10(known, [theirs.tokens[token] for token in unknown.tolist()])
+        words = [theirs.tokens[token] for token in unknown.tolist()]
+        spellings = (
+            Speller(known.tokens[FIRST_WORD:], order=4).log10(words) if words else np.zeros(0)
+        )
         log10 = self.scores.log10.sum() + spellings @ self._text.counts[unknown]
-        return float(-log10 * math.log2(10) / count_characters(self._text))
+        return float(-log10 * math.log2(10) / _count_characters(self._text))
 
     def _shards(self) -> Iterator[Ints]:
         return (self._ids[block] for block in blocks_of_runs(self._text.bounds, 1 << 16))
@@ -143,3 +146,13 @@ def compare(
             Evaluation(rival, trained_on),
             Evaluation(rival, held_out),
         )
+
+
+def _count_characters(text: Text) -> int:
+    """With one for each space between words and one for each line's end."""
+    codec = text.codec
+    lengths = np.array([len(token) for token in codec.vocabulary.tokens])
+    # A token brings a space after it. A joiner is no character, and stands for a missing space.
+    widths = lengths + 1 - 2 * (codec.joins_left.astype(np.int64) + codec.joins_right)
+    widths[:FIRST_WORD] = 0
+    return int(widths @ text.counts) + int(np.count_nonzero(np.diff(text.bounds) == 1))

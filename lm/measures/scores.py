@@ -1,7 +1,6 @@
 """The scores of lines and of their tokens."""
 
 import math
-import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -14,12 +13,11 @@ from lm.fit import Fit
 from lm.parallel import map_shards
 from lm.text.batches import line_batches, pack
 from lm.text.codec import Codec, sentence_bounds
-from lm.text.vocabulary import END, MARKERS, START, UNKNOWN
+from lm.text.vocabulary import END, MARKERS, UNKNOWN
 
 # Up to here, a token at a time is quicker than NumPy's fixed cost.
 _FEW_LINES = 16
 _FEW_CHARACTERS = 500
-_WRAPPED = re.compile(r"([ \t]*<s>(?![^ \t\r\n]))?(.*?)((?<![^ \t])</s>[ \t\r\n]*)?", re.DOTALL)
 
 _Sums = tuple[Floats, Ints, Ints, Floats]  # the arrays of `Scores`
 
@@ -83,7 +81,7 @@ def score_lines(fit: Fit, lines: Iterable[str], start: bool = True, end: bool = 
         return _score_few(fit, lines, start, end)
 
     def score(batch: list[str]) -> _Sums:
-        batch, starts, ends = _without_markers(fit.codec, batch, start, end)
+        starts, ends = _boundaries(fit.codec, batch, start, end)
         return _sum_by_sentence(fit, fit.codec.encode(batch), starts, ends)
 
     return _gather(fit, map_shards(score, line_batches(lines)))
@@ -121,17 +119,18 @@ def _score_few(fit: Fit, lines: Sequence[str], start: bool, end: bool) -> Scores
     )
 
 
-def _without_markers(
+def _boundaries(
     codec: Codec, lines: list[str], start: bool, end: bool
-) -> tuple[list[str], bool | Mask, bool | Mask]:
-    """For a KenLM-style model, `<s>` and `</s>` around a line are its start and its end."""
-    if not codec.tokenizer.verbatim or b"s>" not in pack(lines):
-        return lines, start, end
-    if codec.vocabulary.ids_of([MARKERS[START], MARKERS[END]]).any():  # it has them as words
-        return lines, start, end
-    found = [_WRAPPED.fullmatch(line) for line in lines]
-    opened, bare, closed = zip(*(match.groups() for match in found if match), strict=True)
-    return list(bare), np.array(opened, bool) | start, np.array(closed, bool) | end
+) -> tuple[bool | Mask, bool | Mask]:
+    """Which lines have a start and which an end. Any may spell them out, as KenLM's users do."""
+    if (start and end) or not codec.tokenizer.verbatim:
+        return start, end
+    buffer = pack(lines)
+    if codec.vocabulary.without_boundaries(buffer) == buffer:
+        return start, end
+    words = [line.split() for line in buffer.split(b"\n")[:-1]]
+    starts = np.array([line[:1] == [b"<s>"] for line in words])
+    return starts | start, np.array([line[-1:] == [b"</s>"] for line in words]) | end
 
 
 def score_ids(fit: Fit, ids: Ints) -> Scores:
@@ -166,7 +165,7 @@ def _sum_by_sentence(
 def score_tokens(
     fit: Fit, lines: list[str], start: bool = True, end: bool = True
 ) -> list[list[TokenScore]]:
-    lines, starts, ends = _without_markers(fit.codec, lines, start, end)
+    starts, ends = _boundaries(fit.codec, lines, start, end)
     ids = fit.codec.encode(lines)
     scores, orders = fit.backoff.walk(ids, starts)
     values = zip(scores.tolist(), orders.tolist(), (ids == UNKNOWN).tolist(), strict=True)

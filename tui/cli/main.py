@@ -12,7 +12,7 @@ import click
 
 import corpora
 from lm import OptionError
-from tui.cli import evaluating, inspecting, output, scoring, storing, writing
+from tui.cli import catalog, evaluating, inspecting, output, scoring, storing, writing
 from tui.cli.command import Group, command
 from tui.cli.parameters import takes_source
 from tui.workbench.errors import describe
@@ -59,6 +59,7 @@ def repl(recipe: Recipe | None) -> int:
         *scoring.COMMANDS,
         *evaluating.COMMANDS,
         *inspecting.COMMANDS,
+        *catalog.COMMANDS,
         *storing.COMMANDS,
     ],
     subcommand_metavar="[SOURCE | COMMAND ...]",
