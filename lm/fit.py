@@ -5,12 +5,12 @@ from functools import cached_property
 
 from lm.arrays import Ints
 from lm.completion.classes import WordClasses
-from lm.completion.lexicon import Lexicon
 from lm.ngrams.backoff import Backoff
 from lm.ngrams.smoothing import BY_NAME
 from lm.options import Options
 from lm.text.codec import Codec
 from lm.text.text import Text
+from lm.words.lexicon import Lexicon
 
 _TOKENS_FOR_CLASSES_TO_PAY = 100_000
 

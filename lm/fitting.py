@@ -8,7 +8,6 @@ from dataclasses import replace
 import numpy as np
 
 from lm.arrays import Ints, Mask
-from lm.completion.lexicon import Lexicon
 from lm.errors import LmError
 from lm.fit import Fit
 from lm.ngrams.counting import count_ngrams
@@ -26,6 +25,7 @@ from lm.text.codec import Codec
 from lm.text.text import Text
 from lm.text.tokenizers import JOINER, Tokenizer
 from lm.text.vocabulary import END, FIRST_WORD, MARKERS, START, UNKNOWN, Vocabulary
+from lm.words.lexicon import Lexicon
 
 # A label stands alone if it is this large, or this much of the corpus. Leaning would then add
 # little but drift: a positive review would wander into a negative one.
@@ -42,9 +42,11 @@ def fit_text(
         raise LmError("there is no text to learn from")
     is_small = len(own.ids) < min(_TOKENS_TO_STAND_ALONE, _SHARE_TO_STAND_ALONE * len(text.ids))
     # The other smoothings' lower orders are no distributions to lean on.
-    if options.label and is_small and not BY_NAME[options.smoothing].needs_full_context:
+    can_lean = options.label and not BY_NAME[options.smoothing].needs_full_context
+    if chosen is not None and is_small and can_lean:
         whole = fit_text(text, replace(options, label=None), progress, executor)
-        return _lean(own, whole, options)
+        capitals = text.codec_for(chosen).capitals.within(whole.codec.vocabulary)
+        return replace(_lean(own, whole, options), codec=whole.codec.with_capitals(capitals))
     fit = _fit_all(own, options, progress, executor)
     return replace(fit, text=text, notes=(*text.notes, *fit.notes))
 

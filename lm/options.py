@@ -10,7 +10,7 @@ from typing import Any, TypedDict, cast
 from lm.errors import OptionError
 
 SMOOTHINGS = ("kneser-ney", "witten-bell", "interpolated", "add-k", "stupid-backoff", "mle")
-TOKENIZERS = ("auto", "words", "okt", "chars", "whitespace")
+TOKENIZERS = ("auto", "words", "turkish", "okt", "chars", "whitespace")
 
 _CHOICES = ("order", "smoothing")
 

@@ -14,12 +14,12 @@ from lm.options import TOKENIZERS, check_choice
 from lm.parallel import map_shards
 from lm.progress import Progress, silent
 from lm.text.batches import Batch, batches, pack
-from lm.text.capitals import Capitals, capital_forms, may_close_a_sentence
-from lm.text.codec import Codec, chunk_texts, expand, sentence_bounds
+from lm.text.capitals import Capitals
+from lm.text.codec import Codec, chunk_texts, sentence_bounds, token_places, with_habits
 from lm.text.labels import Labels
 from lm.text.spans import Spans
 from lm.text.structure import PARAGRAPH, Structure
-from lm.text.text import Text, count_ids
+from lm.text.text import Text
 from lm.text.tokenizers import BY_NAME, Tokenizer, choose_by_script
 from lm.text.vocabulary import END, Vocabulary, unwrapped, with_unknown
 
@@ -54,13 +54,11 @@ def read_text(
     texts = chunk_texts(chunks)
     tokenized = _tokenize(chosen, texts, progress, executor, memo)
     vocabulary, chunk_tokens = Vocabulary.of([pack(tokenized)])
-    shards = (chunk_ids[block] for block in blocks(0, len(chunk_ids), 1 << 20))
-    expanded = map_shards(partial(expand, chunk_tokens=chunk_tokens), shards)
-    ids = np.concatenate([chunk_ids[:0], *expanded])
-    seen = _capitals_seen(texts, tokenized, chunk_ids)
-    capitals = Capitals.decide(seen, vocabulary, count_ids(ids, len(vocabulary)))
+    capitals, chunk_cases = Capitals.of_chunks(texts, tokenized)
+    ids, cases = _expand(chunk_ids, chunk_tokens, chunk_cases)
     structure = _by_token(structure, chunk_ids, chunk_tokens, ids)
-    text = Text(Codec(chosen, vocabulary, capitals), ids, labels, structure)
+    codec = with_habits(Codec(chosen, vocabulary, capitals), ids, cases, structure.line_ends)
+    text = Text(codec, ids, labels, structure, cases=cases)
     filled = np.diff(text.bounds) > 1
     return text if filled.all() else text.select(filled)
 
@@ -168,13 +166,14 @@ def _tokenize(
     return tokenized
 
 
-def _capitals_seen(
-    chunks: list[str], tokenized: list[str], chunk_ids: Ints
-) -> Iterator[tuple[str, int, int]]:
-    closes = np.fromiter(map(may_close_a_sentence, chunks), np.bool_)
-    after_close = np.concatenate([chunk_ids[:1], chunk_ids[1:].compress(closes[chunk_ids[:-1]])])
-    uses = count_ids(chunk_ids, len(chunks)).tolist()
-    openings = count_ids(after_close, len(chunks)).tolist()
-    for index, chunk in enumerate(chunks):
-        if chunk != chunk.lower():
-            yield from capital_forms(chunk, tokenized[index], uses[index], openings[index])
+def _expand(chunk_ids: Ints, chunk_tokens: Ints, chunk_cases: Ints) -> tuple[Ints, Ints]:
+    """The ids and the cases of the chunks' tokens."""
+
+    def expand_block(block: slice) -> tuple[Ints, Ints]:
+        places = token_places(chunk_ids[block], chunk_tokens)
+        return chunk_tokens.take(places), chunk_cases.take(places)
+
+    ids, cases = zip(
+        *map_shards(expand_block, blocks(0, len(chunk_ids) or 1, 1 << 20)), strict=True
+    )
+    return np.concatenate(ids), np.concatenate(cases)

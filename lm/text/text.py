@@ -9,7 +9,7 @@ import numpy as np
 from lm.arrays import Ints, Mask, blocks, bounds_of, scramble
 from lm.errors import LmError
 from lm.text.capitals import Capitals
-from lm.text.codec import Codec, sentence_bounds
+from lm.text.codec import Codec, sentence_bounds, with_habits
 from lm.text.labels import Labels
 from lm.text.structure import Structure
 from lm.text.tokenizers import JOINER
@@ -30,6 +30,7 @@ class Text:
     labels: Labels
     stored_structure: Structure | None = None
     notes: tuple[str, ...] = ()  # on how it was read
+    cases: Ints | None = None  # uint8, for each id: as `Capitals` has them. None if not known
 
     @classmethod
     def concatenate(cls, parts: "Sequence[Text]") -> "Text":
@@ -37,7 +38,10 @@ class Text:
         ids = np.concatenate([new.take(p.ids) for new, p in zip(new_ids, parts, strict=True)])
         columns = [part.labels.columns for part in parts]
         labels = Labels.concatenate(columns, [len(part) for part in parts])
-        return cls(codec, ids, labels, Structure.concatenate([part.structure for part in parts]))
+        structure = Structure.concatenate([part.structure for part in parts])
+        known = [part.cases for part in parts if part.cases is not None]
+        cases = np.concatenate(known) if len(known) == len(parts) else None
+        return cls(codec, ids, labels, structure, cases=cases)
 
     def __len__(self) -> int:
         return len(self.bounds) - 1
@@ -62,15 +66,25 @@ class Text:
         return np.add.reduceat(value_of_id.take(self.ids), self.bounds[:-1], dtype=np.int64)
 
     def select(self, sentences: Mask) -> "Text":
-        """These sentences, with a vocabulary of only their tokens."""
+        """These sentences, with a vocabulary of only their tokens, and their own capitals."""
         tokens = sentences.repeat(np.diff(self.bounds))
+        codec = self.codec_for(sentences)
         chosen = Text(
-            self.codec,
+            codec if self.cases is None else codec.with_capitals(codec.capitals.in_use()),
             self.ids.compress(tokens),
             self.labels.select(sentences),
             self.structure.select(sentences, tokens),
+            cases=None if self.cases is None else self.cases.compress(tokens),
         )
         return chosen.keep_tokens(chosen.counts > 0)
+
+    def codec_for(self, sentences: Mask) -> Codec:
+        """The same vocabulary, with the capitals of these sentences' voice."""
+        if self.cases is None:
+            return self.codec
+        tokens = sentences.repeat(np.diff(self.bounds))
+        line_ends = self.structure.line_ends[tokens]
+        return with_habits(self.codec, self.ids[tokens], self.cases[tokens], line_ends)
 
     def ids_of(self, sentences: Mask) -> Ints:
         return self.ids.compress(sentences.repeat(np.diff(self.bounds)))
