@@ -5,6 +5,7 @@ from functools import cached_property
 
 from lm.arrays import Ints
 from lm.completion.classes import WordClasses
+from lm.decoding import Decoder
 from lm.ngrams.backoff import Backoff
 from lm.ngrams.smoothing import BY_NAME
 from lm.options import Options
@@ -44,6 +45,10 @@ class Fit:
     def complete_counts(self) -> Ints | None:
         """The counts, if other models can be made from them."""
         return self.backoff.trie.counts if self.options and self.options.keeps_all_counts else None
+
+    @cached_property
+    def decoder(self) -> Decoder:
+        return Decoder(self.codec, self.backoff)
 
     @cached_property
     def lexicon(self) -> Lexicon:

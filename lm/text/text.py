@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from lm.arrays import Ints, Mask, blocks, bounds_of, scramble
+from lm.derived import Indexes
 from lm.errors import LmError
 from lm.text.capitals import Capitals
 from lm.text.codec import Codec, sentence_bounds, with_habits
@@ -45,6 +46,10 @@ class Text:
 
     def __len__(self) -> int:
         return len(self.bounds) - 1
+
+    @cached_property
+    def indexes(self) -> Indexes:
+        return Indexes()
 
     @cached_property
     def bounds(self) -> Ints:
