@@ -49,7 +49,7 @@ class Report:
         self._remarks[one_line(remark)] = None
 
     def drop(self, reason: str, text: str = "", count: int = 1) -> None:
-        """Count something left out, and the words of its text. The reason is a plural noun phrase."""
+        """Count something left out, and its words. The reason is a plural noun phrase."""
         if not count:
             return
         self._counts[reason] += count
@@ -63,10 +63,14 @@ class Report:
     def absorb(self, other: "Report") -> None:
         """Take over another report's remarks, and what it has dropped."""
         self._remarks |= other._remarks
-        self._counts += other._counts
-        self._words += other._words
-        for reason, examples in other._examples.items():
-            self._examples[reason] = (self._examples[reason] + examples)[:_EXAMPLES]
+        for dropped in other.dropped():
+            self.include(dropped)
+
+    def include(self, dropped: Dropped) -> None:
+        reason = dropped.reason
+        self._counts[reason] += dropped.count
+        self._words[reason] += dropped.words
+        self._examples[reason] = (self._examples[reason] + dropped.examples)[:_EXAMPLES]
 
     def detected(self) -> dict[str, str]:
         return {aspect: ", ".join(values) for aspect, values in self._detected.items()}

@@ -1,7 +1,7 @@
 """The parts of a play that nobody says: headings, cast lists and stage directions."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 
 _NUMBER = (
     r"(?:[IVX]{1,5}|\d{1,2}|(?i:(?:the )?(?:one|two|three|four|five|six|seven|eight|nine|ten"
@@ -30,10 +30,11 @@ CAST_HEADING = re.compile(
     re.IGNORECASE,
 )
 _ENTRANCE = r"(?:Enter|Re-enter|Exit|Exeunt)\b"
+SOUNDS = "Flourish|Alarums?|Sennet|Hautboys|Thunder|Trumpets"
 # `Enter Romeo` and `Exit.`, but not a line of verse such as `Enter our gates`.
 BARE_DIRECTION = re.compile(
     r"(?:Exeunt|Re-enter|Manet|Manent)\b|Exit\b(?!,)"
-    r"|(?:(?:Flourish|Alarums?|Sennet|Hautboys|Thunder|Trumpets)\b[^.]{0,40}\. )?"
+    rf"|(?:(?:{SOUNDS})\b[^.]{{0,40}}\. )?"
     r"Enter,? (?:[A-Z]|(?:an?|the|two|three|four|several|certain) [A-Z])"
 )
 TRAILING_DIRECTION = re.compile(
@@ -43,15 +44,16 @@ TRAILING_DIRECTION = re.compile(
 # Editions that indent their tags push other directions to the right margin.
 FAR_RIGHT = re.compile(r"(?:^ {24}|(?<=[.!?]) {6}) *+[A-Z].{0,60}\.$")
 ENTRANCE = re.compile(rf"[ \t\[(_*]*+{_ENTRANCE}")
-_STAGED = re.compile(
-    rf"\n[ \t#*_]*+(?:{_DIVISION}|[\[(]_?{_ENTRANCE}|Exeunt\b"
-    rf"|{_ENTRANCE} (?:[A-Z]{{2}}|.{{0,200}}[._]$)"
-    r"|(?i:dramatis person)|등장 ?인물\W*$)",
+CLOSING = re.compile(r"\W*(?:(?:THE )?END(?: OF THE PLAY)?|CURTAIN|FINIS)\W*$")
+# What only a play has. `Enter the code` is none of it, and `Enter Ann` only if Ann has speeches.
+_MARK = re.compile(
+    rf"\n[ \t#*_]*+(?:{_DIVISION}|[\[(]_?(?:{_ENTRANCE}|(?i:scene)\b)|Exeunt\b"
+    rf"|{_ENTRANCE},? (?P<who>[A-Z].*)|(?i:dramatis person)|등장 ?인물\W*$)",
     re.MULTILINE,
 )
-# A chat's notices look like this too, so it is weaker evidence of a stage.
+# Many documents have such a line. Among speeches, it is a direction.
 ENCLOSED_LINE = re.compile(
-    r"\n[ \t_*]*+[\[(]_?[A-Z][a-zA-Z]* [^\[\]()]{0,900}+[\])][_*]?[ \t]*+(?=\n)"
+    r"^[ \t_*]*+[\[(]_?[^\W\d][^\[\]()]{0,3000}+[\])][_*.]*[ \t]*+$", re.MULTILINE
 )
 
 _SQUARE = r"[_*]{0,2}\[[^\[\]]{0,3000}+\][_*]?"
@@ -70,8 +72,22 @@ def with_whole_directions(text: str) -> str:
     return _LONG_DIRECTION.sub(lambda found: re.sub(r"\n+", "\n", found[0]), text)
 
 
-def is_staged(text: str) -> bool:
-    return bool(_STAGED.search("\n" + text))
+def is_mark(line: str) -> bool:
+    """A play's heading or an entrance. Any text may have a rule, or a heading of Markdown."""
+    if HEADING.match(bare := line.strip(" \t#*_=-[(")) or CAST_HEADING.match(line):
+        return True
+    return bool(BARE_DIRECTION.match(bare))
+
+
+def next_mark(text: str, start: int = 0) -> int | None:
+    """Where the next thing stands that may be a play's own mark."""
+    found = _MARK.search(text, start)
+    return found.start() if found else None
+
+
+def has_marks(text: str, speakers: Collection[str]) -> bool:
+    entrants = (mark["who"] for mark in _MARK.finditer("\n" + text))
+    return any(not who or any(name in who.title() for name in speakers) for who in entrants)
 
 
 class Directions:
@@ -85,18 +101,13 @@ class Directions:
         forms = [_SQUARE, _ROUND if rounded else _ITALIC_ROUND]
         if _ITALIC_ENTRANCE.search(text):
             forms.append(_ITALIC_LINES)
-        self._enclosed = re.compile("|".join(forms))
+        self._enclosed = re.compile(rf"(?=[\[(_*])(?:{'|'.join(forms)})")
         self._drop = drop
 
+    def fill(self, paragraph: str) -> bool:
+        return bool(self._enclosed.fullmatch(paragraph.strip(" \t.")))
+
     def without(self, paragraph: str) -> str:
-        if not (
-            "[" in paragraph
-            or "(" in paragraph
-            or paragraph.endswith(("_", "*"))
-            or "_\n" in paragraph
-            or "\n*" in paragraph
-        ):
-            return paragraph
         pieces = []
         at = 0
         for direction in self._enclosed.finditer(paragraph):

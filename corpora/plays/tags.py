@@ -8,7 +8,7 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
-from corpora.plays.stage import ENCLOSED_LINE, HEADING, is_staged
+from corpora.plays.stage import ENCLOSED_LINE, HEADING, has_marks, next_mark
 
 _WORD = r"[^\W_](?:[^\W_]|['’-]){0,24}+"
 _HONORIFIC = r"(?i:mrs?|ms|dr|st|mme|[123])\. "
@@ -22,9 +22,10 @@ _TAG = re.compile(
     r"(?P<mark> ?[:：](?!\d\d)|\.(?![.\d])(?:--|—)?|(?<![a-z]) ?(?:--|[–—]|-\s)"
     rf"|(?=\t|(?<![a-z])  |\s*$|{_SPEECH_AFTER_CAPITALS})|(?(inner)|(?!)))[ \t]*+"
 )
-_PARTICLES = frozenset(["of", "the", "and", "de", "la", "le", "von", "van", "to", "&"])
-_CAPITALS_WITH_MANNER = re.compile(r"\n[A-Z][A-Z .]{1,30}+:? ?\([A-Za-z]{3}")
-_BLANK_OR_CAPITALS = re.compile(r"\n[ \t]*+(?=\n|[A-Z]{3})")
+PARTICLES = frozenset(["of", "the", "and", "de", "la", "le", "von", "van", "to", "&"])
+_SAMPLE = 1 << 15  # characters
+# The headings of a form or a list of questions, which take turns as speakers do.
+_FIELDS = frozenset(["Q", "Question", "Frage", "질문", "Problem", "Issue", "Action", "Note"])
 _NUMERAL = re.compile(r"[IVX]+")
 
 
@@ -52,15 +53,11 @@ class Tagging:
     indent: int | None  # how far in they stand, where that sets them apart from the speech
     staged: bool  # there are acts, scenes or directions, as a transcript has not
 
-    def fits(self, tag: Tag, after_blank: bool) -> bool:
-        return (
-            tag.style == self.style
-            and (after_blank or not self.after_blank)
-            and self.indent in (None, tag.indent)
-        )
+    def fits(self, tag: Tag) -> bool:
+        return tag.style == self.style and self.indent in (None, tag.indent)
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=4096)
 def tag_of(line: str) -> Tag | None:
     """The line's opening, if it has the shape of a speaker tag."""
     found = _TAG.match(line)
@@ -77,9 +74,9 @@ def tag_of(line: str) -> Tag | None:
 def tidy_name(name: str) -> str:
     """`KING HENRY IV` as `King Henry IV`; nothing for words that are not a name."""
     words = unicodedata.normalize("NFC", name).replace("’", "'").split()
-    if name.isdigit() or words[-1] in _PARTICLES or words[0][0].islower():
+    if name.isdigit() or words[-1] in PARTICLES or words[0][0].islower():
         return ""
-    if any(word[0].islower() and word not in _PARTICLES for word in words):
+    if any(word[0].islower() and word not in PARTICLES for word in words):
         return ""
     return title_case(" ".join(words))
 
@@ -89,49 +86,61 @@ def title_case(words: str) -> str:
 
 
 def _tidy_word(word: str, first: bool) -> str:
-    if not first and word.lower() in _PARTICLES:
+    if not first and word.lower() in PARTICLES:
         return word.lower()
     if not word.isupper() or (not first and _NUMERAL.fullmatch(word)):
         return word
     return word.title().replace("'S", "'s").replace("’S", "’s")
 
 
-def tag_style(sample: list[str]) -> Tagging | None:
-    """How the sample tags its speakers, or None if it is not a play."""
-    # Most files are no play, and this much can be seen without looking at each line.
-    text = "\n".join(["", *sample, ""])
-    staged = is_staged(text)
-    enclosed = bool(ENCLOSED_LINE.search(text) or _CAPITALS_WITH_MANNER.search(text))
-    if not staged and not enclosed and len(_BLANK_OR_CAPITALS.findall(text)) < 3:
-        return None
-    lines = [unicodedata.normalize("NFC", line.rstrip()) for line in sample]
+def tagging_of(text: str, *, is_play: bool = False) -> Tagging | None:
+    """How the text tags its speakers, or None if it has no dialogue. A preface may come first."""
+    text = "\n" + text
+    at = next_mark(text)
+    while at is not None:
+        start = max(0, text.rfind("\n", 0, max(0, at - _SAMPLE // 16)))
+        if tagging := _tagging(text[start : start + _SAMPLE], is_play):
+            return tagging
+        at = next_mark(text, at + _SAMPLE // 2)
+    # With no marks, only questions can show a dialogue. Most files are settled here.
+    sample = text[: _SAMPLE // 2]
+    return _tagging(sample, is_play) if is_play or "?" in sample else None
+
+
+def _tagging(sample: str, is_play: bool) -> Tagging | None:
+    lines = [line.rstrip() for line in unicodedata.normalize("NFC", sample).split("\n")]
     by_style: defaultdict[Style, dict[int, Tag]] = defaultdict(dict)
     for number, line in enumerate(lines):
         if (tag := tag_of(line[:300])) and not HEADING.match(line):
             by_style[tag.style][number] = tag
     turns = max((_turns(tags, lines) for tags in by_style.values()), key=len, default={})
-    if len({tag.speaker for tag in turns.values()}) < 2:
+    speakers = {tag.speaker for tag in turns.values()}
+    if len(speakers) < 2:
         return None
-
     style = next(iter(turns.values())).style
-    opening = sum(number == 0 or not lines[number - 1] for number in turns)
-    after_blank = opening >= 0.9 * len(turns)
-    spoken = sum(number + 1 < len(lines) and bool(lines[number + 1]) for number in turns)
-    if staged or (enclosed and (style.capitals or style.own_line)):
-        enough = len(turns) * (25 if staged else 6) >= sum(map(bool, lines[min(turns) :]))
-    else:  # Names alone prove less, so most paragraphs must open with one.
-        paragraphs = sum(
-            line[:1] not in ("", "[", "(") and not (above and after_blank)
-            for above, line in pairwise(["", *lines])
-        )
-        # `Great. Loved it` is no speech, nor is `NASA Sends a Probe`.
-        telling = enclosed or style.mark == ":" or (style.capitals and bool(style.mark))
-        speeches = spoken * after_blank if style.own_line else len(turns) * telling
-        enough = speeches >= max(4, 0.6 * paragraphs)
-    if not enough:
+    after_blank = sum(not lines[number - 1] for number in turns) >= 0.9 * len(turns)
+    before_blank = sum(not any(lines[n + 1 : n + 2]) for n in turns) > len(turns) / 2
+    # Speeches are most of a play, though a screenplay has as many paragraphs of action.
+    played = lines[min(turns) - 1 : max(turns) + 1]
+    paragraphs = sum(bool(line) and not above for above, line in pairwise(played))
+    if not is_play and (4 * len(turns) < paragraphs or 25 * len(turns) < len(played)):
         return None
-    indent = _telling_indent(turns, lines)
-    return Tagging(style, after_blank, spoken < len(turns) / 2, indent, staged or enclosed)
+    if not (staged := is_play or has_marks(sample, speakers)):
+        staged = bool(ENCLOSED_LINE.search(sample))
+        # `Great. Loved it` is no speech, nor is `NASA Sends a Probe`.
+        telling = style.mark == ":" or (style.mark and (style.capitals or staged))
+        is_log = style.mark == ":" and not (staged or style.own_line or after_blank)  # of a chat
+        if not telling or is_log or not _is_conversation(turns, lines):
+            return None
+    return Tagging(style, after_blank, before_blank, _telling_indent(turns, lines), staged)
+
+
+def _is_conversation(turns: dict[int, Tag], lines: list[str]) -> bool:
+    """People ask and answer back, as the headings of a diary, a recipe or minutes do not."""
+    names = [tag.speaker for tag in turns.values()]
+    back = sum(a == c != b for a, b, c in zip(names, names[1:], names[2:], strict=False))
+    asked = sum("?" in "".join(lines[start:end]) for start, end in pairwise(turns))
+    return min(back, 2 * asked) >= len(names) / 5 and _FIELDS.isdisjoint(names)
 
 
 def _turns(tags: dict[int, Tag], lines: list[str]) -> dict[int, Tag]:
@@ -144,7 +153,7 @@ def _turns(tags: dict[int, Tag], lines: list[str]) -> dict[int, Tag]:
     }
     counts = Counter(tag.speaker for tag in said.values())
     recurring = sum(count for count in counts.values() if count > 1)
-    return said if recurring >= max(2, 0.5 * len(said)) and len(said) >= 3 else {}
+    return said if recurring >= max(2, 0.5 * len(said)) else {}
 
 
 def _telling_indent(turns: dict[int, Tag], lines: list[str]) -> int | None:

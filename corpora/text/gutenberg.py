@@ -1,75 +1,89 @@
 """Removing Project Gutenberg's headers, licences and footers, in their old and new forms."""
 
 import re
-from collections.abc import Iterator
-from itertools import chain
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
-from corpora.report import Report
+from corpora.reading import Reading
 
-_HEADER_BYTES = 40_000  # The longest headers, with the old licence, are under half of this.
+_BOILERPLATE_BYTES = 40_000  # The longest header, and the longest licence, are half of this.
 
 _HEADER_END = re.compile(
-    rb"^ *\*+ ?(?:START OF TH(?:E|IS) (?:COPYRIGHTED )?PROJECT GUTENBERG(?:[^*]{0,200}\*+)?"
-    rb"|END\*? ?THE SMALL PRINT|\* *SMALL PRINT! Ver\.).*\n",
-    re.IGNORECASE | re.MULTILINE,
-)
-_FOOTER_START = re.compile(
-    rb"^[ *]{0,9}END OF (?:TH(?:E|IS) )?(?:COPYRIGHTED )?(?:PROJECT GUTENBERG|ETEXT\b)",
-    re.IGNORECASE | re.MULTILINE,
-)
-_CREDITS = re.compile(
-    rb"\s*(?:(?:This )?e-?(?:text|book|file) (?:was )?)?"
-    rb"(?:produced|prepared|scanned|transcribed|typed) (?:by|from) (?:.+\n){1,8}",
+    rb"\n *\*+ ?(?:START OF TH(?:E|IS) (?:COPYRIGHTED )?PROJECT GUTENBERG(?:[^*]{0,200}\*+)?"
+    rb"|END\*? ?THE SMALL PRINT|\* *SMALL PRINT! Ver\.).*(?=\n)",
     re.IGNORECASE,
 )
-_INSERTS = re.compile(rb"<<THIS ELECTRONIC VERSION[^>]{0,900}>>|\[Illustration[^\]]{0,900}\]")
-_TITLE = re.compile(rb"^Title: *(.+)", re.MULTILINE)
+_END = re.compile(
+    r"\n[ *]*+END OF (?:TH(?:E|IS) )?(?:COPYRIGHTED )?(?:PROJECT GUTENBERG|ETEXT\b)", re.IGNORECASE
+)
+_LICENCE_START = re.compile(rb"START(?:: FULL LICENSE|\*\*THE SMALL PRINT)")
+_LICENCE = re.compile(r"(?s:.*)(?:gutenberg|e-?text|licen[cs]e)(?:.*+\n)(?:.++\n)*+", re.IGNORECASE)
+_CREDITS = re.compile(
+    r"\s*(?:(?:This )?e-?(?:text|book|file) (?:was )?)?"
+    r"(?:produced|prepared|scanned|transcribed|typed) (?:by|from) (?:.+\n){1,8}",
+    re.IGNORECASE,
+)
+_INSERTS = re.compile(r"<<THIS ELECTRONIC VERSION[^>]{0,900}>>|\[Illustration[^\]]{0,900}\]")
+_TITLE = re.compile(r"^Title: *(.+)", re.MULTILINE)
 _REASON = "lines of Project Gutenberg's header and licence"
 
 
+class Book(NamedTuple):
+    title: str
+    text: str
+
+
 def is_gutenberg(first_block: bytes) -> bool:
-    start, end = first_block[:_HEADER_BYTES], first_block[-_HEADER_BYTES:]
-    if b"gutenberg" not in (start + end).lower():
-        return False
-    return bool(_HEADER_END.search(start) or _FOOTER_START.search(end))
+    """Whether the header is at the top, or else the licence at the end. Any text may quote them."""
+    top = b"\n" + first_block[:_BOILERPLATE_BYTES]
+    if b"gutenberg" in top[:1_000].lower() and _HEADER_END.search(top):
+        return True
+    return bool(_LICENCE_START.search(first_block[-_BOILERPLATE_BYTES:]))
 
 
-def title_of(first_block: bytes) -> str | None:
-    found = _TITLE.search(first_block, 0, _HEADER_BYTES)
-    return found[1].decode(errors="ignore").strip() if found else None
+def books(reading: Reading, blocks: Iterable[bytes]) -> Iterator[Book]:
+    """Only the books' own text. Several may follow one another in a file."""
+
+    def drop(boilerplate: str) -> str:
+        reading.report.drop(_REASON, boilerplate, len(re.findall(r"\S.*", boilerplate)))
+        return found[-1].strip() if (found := _TITLE.findall(boilerplate)) else ""
+
+    title, first = "", True
+    for text, header_end in _between_headers(reading, blocks):
+        start = credits.end() if not first and (credits := _CREDITS.match(text)) else 0
+        end = _footer_start(text)
+        resume = len(text)
+        if header_end and end == len(text) and len(text) < (_BOILERPLATE_BYTES if first else 2_000):
+            end = start  # Files of the early 2000s close the small print, and then mark the start.
+        elif not header_end and (licence := _LICENCE.match(text, end)):
+            resume = licence.end()
+        drop(text[:start])
+        book = text[start:end] + "\n" + text[resume:]
+        for insert in _INSERTS.findall(book):
+            reading.report.drop("Project Gutenberg's notices and illustrations", insert)
+        if book.strip():
+            yield Book(title, _INSERTS.sub("", book))
+        title, first = drop(text[end:resume] + header_end) or title * (not book.strip()), False
 
 
-def without_boilerplate(first: bytes, rest: Iterator[bytes], report: Report) -> Iterator[bytes]:
-    """Only the books' own text. Several books may follow one another in a file."""
-
-    def drop(lines: bytes) -> None:
-        count = sum(1 for line in lines.split(b"\n") if line.strip())
-        report.drop(_REASON, lines[:200].decode(errors="ignore"), count)
-
-    in_book = not _HEADER_END.search(first, 0, _HEADER_BYTES)
-    for block in chain([first], rest):
-        at = 0
-        kept = []
-        while at < len(block):
-            if in_book:
-                footer = _FOOTER_START.search(block, at)
-                end = footer.start() if footer else len(block)
-                kept.append(block[at:end] + (b"\n" if footer else b""))
-                in_book = not footer
-            else:
-                header = _HEADER_END.search(block, at)
-                end = header.end() if header else len(block)
-                while header and (more := _CREDITS.match(block, end) or _next_marker(block, end)):
-                    end = more.end()
-                drop(block[at:end])
-                in_book = bool(header)
-            at = end
-        text, inserts = _INSERTS.subn(b"", b"".join(kept))
-        report.drop("Project Gutenberg's notices and illustrations", count=inserts)
-        yield text
+def _between_headers(reading: Reading, blocks: Iterable[bytes]) -> Iterator[tuple[str, str]]:
+    """The text up to each line that ends a header, with that line; then the rest."""
+    held = bytearray(b"\n")
+    for block in blocks:
+        searched = len(held) - 1
+        held += block
+        reading.check_whole(len(held), "a book of Project Gutenberg")
+        while found := _HEADER_END.search(held, searched):
+            yield held[: found.start()].decode() + "\n", found[0].decode()
+            held, searched = held[found.end() :], 0
+    yield held.decode(), ""
 
 
-def _next_marker(block: bytes, at: int) -> re.Match[bytes] | None:
-    """Files of the early 2000s close the small print, name the book, and then mark its start."""
-    marker = _HEADER_END.search(block, at, at + 2_000)
-    return marker if marker and not _FOOTER_START.search(block, at, marker.start()) else None
+def _footer_start(text: str) -> int:
+    """The last end line, and any just above it. An earlier one is quoted by the book."""
+    start = len(text)
+    for found in reversed(list(_END.finditer(text, max(0, len(text) - 2 * _BOILERPLATE_BYTES)))):
+        if start < len(text) and text.count("\n", found.end(), start) > 8:
+            break
+        start = found.start()
+    return start

@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 from corpora.batches import Batches, batch_of, label_names, openings
 from corpora.reading import BLOCK_BYTES, Reading
 from corpora.structure import NOTHING
-from corpora.text.sentences import split_sentences
+from corpora.text.sentences import Splitter
 
 # An item of more characters is a document, not a review or a message, and is split.
 LONGEST_ITEM = 1_000
@@ -64,17 +64,20 @@ def trimmed(items: pa.RecordBatch, *, keep_spaces: bool = False) -> pa.RecordBat
 def as_sentences(reading: Reading, items: pa.RecordBatch) -> Batches:
     """Each item as one sentence, or as several if it is long or the user asked for that."""
     split = reading.options.split
-    longest = 0 if split == "sentences" else LONGEST_ITEM
-    if split == "lines" or _byte_lengths(items.column(0)).max(initial=0) <= longest:
+    longest = 0 if split == "sentences" or reading.options.layout == "prose" else LONGEST_ITEM
+    whole = split == "lines" or (split == "auto" and reading.options.layout == "items")
+    if whole or _byte_lengths(items.column(0)).max(initial=0) <= longest:
         yield items
         return
     sentences: list[str] = []
     rows: list[int] = []
     size, last_row = 0, -1
-    for row, item in enumerate(items.column(0).to_pylist()):
+    texts = items.column(0).to_pylist()
+    splitter = Splitter("\n".join(item for item in texts if len(item) > longest))
+    for row, item in enumerate(texts):
         if len(item) > longest > 0:
             reading.report.remark(f"items of over {longest:,} characters were split into sentences")
-        for sentence in split_sentences(item) if len(item) > longest else [item]:
+        for sentence in splitter.split(item) if len(item) > longest else [item]:
             if size > BLOCK_BYTES:
                 yield _relabelled(sentences, rows, items, last_row)
                 sentences, rows, size, last_row = [], [], 0, rows[-1]

@@ -87,6 +87,7 @@ def test_what_was_dropped_is_reported(save):
         "stage directions": 4,
         "headings": 3,
         "lines of titles, cast lists and settings": 5,
+        "speakers' names, kept as labels": 5,
     }
 
 
@@ -130,9 +131,9 @@ def test_korean_play(save):
 
 
 def test_transcript_is_labelled_and_loses_no_words(save):
-    text = "Our call\n\n" + "Ann:\nSee [1] (page two).\n\nBob:\nExit.\n\n" * 2
-    said = [("See [1] (page two).", "Ann"), ("Exit.", "Bob")]
-    assert [row[:2] for row in rows(save(text))] == [("Our call", ""), *said, *said]
+    text = "Our call\n\n" + "Ann:\nSee [1] (page two)?\n\nBob:\nExit.\n\n" * 2
+    said = [("See [1] (page two)?", "Ann"), ("Exit.", "Bob")]
+    assert [row[:2] for row in rows(save(text))] == [("Our call",), *said, *said]
 
 
 def test_a_novel_that_opens_with_a_scene_stays_prose(read):

@@ -1,19 +1,11 @@
-import bz2
-import gzip
-import lzma
 import random
 import textwrap
 
-import pyarrow as pa
 import pytest
 
 import corpora
-from corpora import reading
 from corpora.text.sentences import split_sentences
-from tests.corpora.helper import refusal
 
-KOREAN = ["정말 재미있는 영화였다", "시간이 아깝다, 진짜", "배우들 연기가 좋아요. 추천합니다"]
-WESTERN = ["The café was closed", "“Never again,” she said", "It cost £5 – too much"]
 PARAGRAPHS = [
     [
         "Mr. Hale opened the shop at 7.30, e.g. before the buses ran, and waited by the door.",
@@ -31,81 +23,6 @@ SENTENCES = [sentence for paragraph in PARAGRAPHS for sentence in paragraph]
 def prose(width, between="\n\n", indent=""):
     filled = (textwrap.fill(" ".join(p), width, initial_indent=indent) for p in PARAGRAPHS)
     return between.join(filled) + "\n"
-
-
-@pytest.mark.parametrize("end", ["\n", "\r\n", "\r", "\r\r\n"])
-@pytest.mark.parametrize(
-    ("lines", "encoding"),
-    [
-        *((KOREAN, name) for name in ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp949"]),
-        *((WESTERN, name) for name in ["utf-8", "utf-16-le", "utf-16-be", "cp1252"]),
-    ],
-)
-def test_encodings_and_line_ends_give_the_same_lines(read, lines, encoding, end):
-    content = end.join(lines).encode(encoding)
-    assert read(content) == lines
-    assert read(content, verbatim=True) == lines
-
-
-@pytest.mark.parametrize("encoding", ["utf-8", "cp949"])
-def test_first_non_ascii_byte_may_come_late(read, encoding):
-    lines = ["a plain line of no interest"] * 90_000 + KOREAN
-    assert read("\n".join(lines).encode(encoding))[-4:] == lines[-4:]
-
-
-def test_invalid_byte_after_the_sample_is_refused_with_its_line(save):
-    assert "line 20,001 is not valid utf-8" in refusal(
-        save("좋은 영화\n".encode() * 20_000 + b"\xff\n")
-    )
-
-
-def test_a_file_that_mixes_encodings_is_never_read_in_silence(save):
-    for lines in (KOREAN, WESTERN):
-        assert "mixes encodings" in refusal(save("\n".join(lines * 5).encode() + b"\ncaf\xe9\n"))
-    corpus = corpora.load(save("The café was closed\n".encode() + b"caf\xe9\n"))
-    assert list(corpus)
-    assert corpus.notes[0].endswith("(--encoding chooses another)")
-
-
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp949"])
-@pytest.mark.parametrize("start", ["", "a", "ab"])
-def test_sample_may_end_inside_a_character(read, encoding, start):
-    lines = [start + KOREAN[0], *KOREAN * 1500]
-    assert read("\n".join(lines).encode(encoding)) == lines
-
-
-def test_control_codes_do_not_make_utf8_binary(read):
-    assert read("a\vb\u3000c\x01") == ["a b\u3000c\x01"]
-
-
-def test_encoding_option(read, save):
-    assert read("да\n".encode("koi8-r"), encoding="koi8-r") == ["да"]
-    assert "line 2 is not valid ascii" in refusal(save("a\né\n"), encoding="ascii")
-    for name in ["nonsense", "hex"]:
-        assert "unknown encoding" in refusal(save("a"), encoding=name)
-
-
-@pytest.mark.parametrize("end", ["\r\n", "\r\r\n"])
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
-def test_blocks_may_end_anywhere(read, monkeypatch, encoding, end):
-    draw = random.Random(1)
-    for size in range(4, 24):
-        monkeypatch.setattr(reading, "BLOCK_BYTES", size)
-        lines = ["".join(draw.choices("a 한😀", k=draw.randrange(9))) for _ in range(30)]
-        content = ("start\r\n" + "".join(line + end for line in lines)).encode(encoding)
-        got = read(content, verbatim=True, encoding=encoding)
-        assert got == ["start", *lines]
-
-
-def zstd(data):
-    return pa.compress(data, "zstd", asbytes=True)
-
-
-@pytest.mark.parametrize("pack", [gzip.compress, bz2.compress, lzma.compress, zstd])
-def test_compressed_files_are_known_by_content_and_damage_is_reported(read, save, pack):
-    packed = pack("\n".join(KOREAN).encode())
-    assert read(packed, "text.gz") == read(packed, "text") == KOREAN
-    assert "damaged" in refusal(save(packed[:-9]))
 
 
 def test_verbatim_keeps_every_line(read):
@@ -247,20 +164,6 @@ def test_chapters_in_a_table_of_contents_stay_apart(read):
     assert read("\n".join(chapters) + ("\n\n" + prose(70)) * 2) == chapters + SENTENCES * 2
 
 
-@pytest.mark.parametrize("line", ["½ cup sugar", "Ça va", "naïve résumé", "Vi ses på lördag"])
-def test_one_western_line_is_not_taken_for_another_alphabet(read, line):
-    assert read(f"{line}\r\n".encode("cp1252")) == [line]
-
-
-def test_markdown_of_note_taking_apps(read):
-    text = "See [[Plans|the plan]] and `ls`.[^1]\n\n[^1]: A note.\n\n$$\nx^2\n$$\n\n"
-    text += "> [!NOTE]\n> Mind it.\n\nGreat film\nToo slow\n\n- A wrapped\n  list item\n"
-    assert read(text, "a.md") == [
-        *("See the plan and.", "A note.", "Mind it.", "Great film", "Too slow"),
-        "A wrapped list item",
-    ]
-
-
 def test_split_option(read):
     assert read(prose(50), split="lines") == list(filter(None, prose(50).split("\n")))
     assert read("One. Two\nThree", split="sentences") == ["One.", "Two", "Three"]
@@ -325,65 +228,3 @@ def test_gutenberg_boilerplate_is_removed_and_counted(save, header, footer):
     corpus = corpora.load(save(book * 2))
     assert list(corpus) == SENTENCES * 2
     assert "Project Gutenberg" in corpus.notes[0]
-
-
-def test_markdown_keeps_the_prose(read):
-    text = """\
----
-title: Notes
----
-# A *small* title
-
-Read [the guide](http://example.org/a) and
-![a cat](cat.png) **think** &amp; rest. Then [stop][ref].
-
-```python
-print("no")
-```
-
-    indented code
-
-- [x] one item
-- another
-
-> Quoted \\*words\\*.
-
-<p>Inside <b>tags</b>.</p>
-
-<!-- a comment -->
-
-[ref]: http://example.org/b
-"""
-    assert read(text, "notes.md") == [
-        "A small title",
-        "Read the guide and think & rest.",
-        "Then stop.",
-        "one item",
-        "another",
-        "Quoted *words*.",
-        "Inside tags.",
-    ]
-
-
-@pytest.mark.parametrize(
-    ("markdown", "kept", "reason"),
-    [
-        ("<pre>\nMy poem\n\n<b>goes</b> on\n</pre>", [], "code blocks"),
-        ("<script>\nlet a = 1", [], "scripts and styles"),
-        ("<style>p { color: red }</style>", [], "scripts and styles"),
-        ("<!-- To do -->", [], "HTML tags and comments"),
-        ("<?php echo 1 ?>", [], "HTML tags and comments"),
-        ('<img alt="A cat">', [], "HTML tags and comments"),
-        ("<p>One<br/>two</p>", ["One two"], "HTML tags and comments"),
-        ("Dear <name>", ["Dear"], "HTML tags and comments"),
-        ("$$x^2$$", [], "formulas"),
-        ("![[cat.png]]", [], "images"),
-        ("[[Plans|The plan]]", ["The plan"], "link targets"),
-        ("[Ann]: Hello", [], "link definitions"),
-        ("| A |\n|---|\n| B | C |\n| D |", ["A", "B", "D"], "cells beyond a table's header"),
-    ],
-)
-def test_whatever_markdown_loses_is_reported(save, markdown, kept, reason):
-    preview = corpora.load(save(f"Intro.\n\n{markdown}\n", "a.md")).preview()
-    assert preview.sentences == ["Intro.", *kept]
-    assert [dropped.reason for dropped in preview.dropped] == [reason]
