@@ -167,7 +167,7 @@ def read_model(path: Any) -> Any:
     from importlib import import_module
 
     fit = import_module("lm.files.storing").load_fit(path, "auto", False, lambda *_: None)
-    return fit, fit.text and fit.text.indexes.by_name.get("suffix_array", {}).get("order")
+    return (fit,)
 
 
 def _lend(owner: type, name: str, make: Any) -> None:

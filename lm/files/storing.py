@@ -21,6 +21,7 @@ from lm.progress import Progress, silent
 from lm.text.tokenizers import BY_NAME
 
 Target = str | os.PathLike[str] | BinaryIO
+Recipe = tuple[Callable[..., Fit], tuple[Any, ...]]  # a function and its arguments
 
 # What a header or arrays that make no sense can raise.
 _NONSENSE = (ValueError, LookupError, TypeError, AttributeError, OverflowError, RecursionError)
@@ -109,22 +110,17 @@ def _stamp(path: Path) -> tuple[int, int] | None:
     return status.st_size, status.st_mtime_ns
 
 
-class Pickled:
-    """Unpickles as the fit: from its file while that is unchanged, and else from its arrays."""
-
-    def __init__(self, fit: Fit) -> None:
-        self._fit = fit
-
-    def __reduce__(self) -> tuple[Callable[..., Fit], tuple[Any, ...]]:
-        fit, origin = self._fit, _origins.get(self._fit)
-        if origin and _stamp(origin.path) == origin.stamp:
-            return _from_file, (origin,)
-        return _from_arrays, (*take_apart(fit, fit.text is not None), [*map(Pickled, fit.parts)])
+def pickled(fit: Fit) -> Recipe:
+    """How to make the fit again: from its file while that is unchanged, else from its arrays."""
+    origin = _origins.get(fit)
+    if origin and _stamp(origin.path) == origin.stamp:
+        return _from_file, (origin,)
+    return _from_arrays, (*take_apart(fit, fit.text is not None), [*map(pickled, fit.parts)])
 
 
-def _from_arrays(facts: Facts, arrays: Arrays, parts: list[Fit]) -> Fit:
+def _from_arrays(facts: Facts, arrays: Arrays, parts: list[Recipe]) -> Fit:
     fit = put_together(facts, arrays)
-    return replace(fit, parts=tuple(parts)) if parts else fit
+    return replace(fit, parts=tuple(make(*arguments) for make, arguments in parts))
 
 
 def _from_file(origin: _Origin) -> Fit:

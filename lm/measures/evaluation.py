@@ -79,7 +79,7 @@ class Evaluation:
             Speller(known.tokens[FIRST_WORD:], order=4).log10(words) if words else np.zeros(0)
         )
         log10 = self.scores.log10.sum() + spellings @ self._text.counts[unknown]
-        return float(-log10 * math.log2(10) / _count_characters(self._text))
+        return float(-log10 * math.log2(10) / count_characters(self._text))
 
     def _shards(self) -> Iterator[Ints]:
         return (self._ids[block] for block in blocks_of_runs(self._text.bounds, 1 << 16))
@@ -148,7 +148,7 @@ def compare(
         )
 
 
-def _count_characters(text: Text) -> int:
+def count_characters(text: Text) -> int:
     """With one for each space between words and one for each line's end."""
     codec = text.codec
     lengths = np.array([len(token) for token in codec.vocabulary.tokens])

@@ -4,8 +4,7 @@ import numpy as np
 import pytest
 
 import lm
-from lm.measures.evaluation import split
-from lm.measures.spelling import count_characters
+from lm.measures.evaluation import count_characters, split
 from lm.text.vocabulary import END, START
 from tests.lm.oracle import random_corpus
 
