@@ -15,7 +15,7 @@ from lm.files.kinds import LOG10_OF_ZERO, PREAMBLE_LIMIT, UNPACKING_ERRORS, unpa
 from lm.fit import Fit
 from lm.keytable import distinct
 from lm.memory import require_memory
-from lm.ngrams.backoff import Backoff
+from lm.ngrams.backoff import Backoff, exp10
 from lm.ngrams.trie import MAX_NODES, Trie, sort_level, unigram_keys
 from lm.options import MAX_ORDER
 from lm.parallel import map_shards
@@ -28,9 +28,7 @@ _SIZE = re.compile(rb"ngram\s+(\d{1,9})\s*=\s*(\d{1,30})")
 _PEAK_BYTES_AN_NGRAM = 50
 _LOG10_OF_AN_UNLISTED_WORD = -100  # KenLM's, for a file with no <unk>
 _MARKER_SPELLINGS = " ".join(["<UNK>", *MARKERS]).encode()
-_LISTED_BEFORE = (
-    FIRST_WORD + 1
-)  # the words that are listed before <unk>, of which <UNK> is the last
+_LISTED_BEFORE = FIRST_WORD + 1  # <unk> among the listed words, with <UNK> just before it
 
 
 def load_arpa(path: Path, tokenizer: Tokenizer | None, progress: Progress) -> Fit:
@@ -76,7 +74,8 @@ class _Reader:
             )
         order = max(order for order, size in enumerate(self._sizes, 1) if size)
         trie = self._trie.up_to(order)
-        tokenizer = tokenizer or recognise(vocabulary, log10[trie.level(1)], self._looks_like_ours)
+        shares = None if self._looks_like_ours else exp10(log10[trie.level(1)])
+        tokenizer = tokenizer or recognise(vocabulary, shares)
         backoff = Backoff(trie, log10, weights[: trie.context_count])
         return Fit(Codec(tokenizer, vocabulary), backoff, "arpa", notes=tuple(self._notes))
 
@@ -150,13 +149,14 @@ class _Reader:
         listed_ids = listed_ids[len(_MARKER_SPELLINGS.split()) :]
         firsts = distinct(listed_ids.astype(np.int64))[0]
         ids = _ids_of_listed(listed_ids)
-        is_allowed = (
-            ids < FIRST_WORD
-        )  # a common recipe adds a second </s>, and KenLM takes the first
+        # A common recipe adds a second </s>, and KenLM takes the first.
+        is_allowed = ids < FIRST_WORD
         is_allowed[firsts] = True
         require(is_allowed, lines, "this word is listed twice")
         if END not in ids:
             raise BadLine(self._line, "the unigrams do not include </s>")
+        if UNKNOWN not in ids:
+            self._notes.append("this file has no <unk>, so an unknown word costs -100, as in KenLM")
         if np.count_nonzero(ids[firsts] == UNKNOWN) > 1:
             self._notes.append("<unk> and <UNK> are both the unknown word, as in KenLM")
         log10 = np.concatenate([part.log10 for part in parts])

@@ -4,7 +4,6 @@ import numpy as np
 import regex
 
 from lm.arrays import Floats, Mask
-from lm.ngrams.backoff import exp10
 from lm.text.tokenizers import BY_NAME, ESCAPED_JOINER, JOINER, Tokenizer, has_letters
 from lm.text.vocabulary import Vocabulary
 
@@ -16,16 +15,19 @@ _UNCUT = regex.compile(rf".{JOINER}.|\p{{L}}[.,;:!?]+\Z")
 _GRAPHEME = regex.compile(r"\X")
 
 
-def recognise(vocabulary: Vocabulary, log10: Floats, is_laid_out_as_ours: bool) -> Tokenizer:
-    """`log10` is each token's. All but `whitespace` mark spacing, fold case and cut off stops."""
+def recognise(vocabulary: Vocabulary, shares: Floats | None = None) -> Tokenizer:
+    """All but `whitespace` mark spacing, fold case and cut off stops.
+
+    `shares` is each token's probability, for a file that another program may have written.
+    """
     if JOINER.encode() not in vocabulary.blob:
         return BY_NAME["whitespace"]
     tokens = vocabulary.tokens
 
     def are_many(chosen: Mask) -> bool:
-        if is_laid_out_as_ours:
+        if shares is None:
             return bool(chosen.any())
-        return chosen.sum() >= _FEWEST_JOINED and exp10(log10[chosen]).sum() > _LEAST_SHARE
+        return chosen.sum() >= _FEWEST_JOINED and shares[chosen].sum() > _LEAST_SHARE
 
     is_joined = np.array([JOINER in token and bool(_JOINED.fullmatch(token)) for token in tokens])
     if not are_many(is_joined) or sum(map(_is_raw, tokens)) >= is_joined.sum():

@@ -35,14 +35,15 @@ def shrink(fit: Fit, facts: Facts, arrays: Arrays, progress: Progress) -> tuple[
     arrays |= encode_trie(trie)
     if trie.counts is not None:
         arrays["counts"] = encode_counts(trie, trie.counts)
-    if not _follows_from_counts(backoff, facts):
+    is_quantised = not _follows_from_counts(backoff, facts)
+    if is_quantised:
         arrays |= _quantised(backoff)
     packed = {}
     for name, array in zip(arrays, map_shards(planes.pack, arrays.values()), strict=True):
         progress("Compacting", len(packed), len(arrays))
         packed[name] = array
     shapes = {name: [array.dtype.str, len(array)] for name, array in arrays.items()}
-    return facts | {"compact": shapes}, packed
+    return facts | {"compact": shapes, "quantised": is_quantised}, packed
 
 
 def expand(facts: Facts, packed: Arrays) -> tuple[Facts, Arrays]:
@@ -62,7 +63,7 @@ def expand(facts: Facts, packed: Arrays) -> tuple[Facts, Arrays]:
     trie = decode_trie(arrays, edges)
     if "counts" in arrays:
         trie.counts = arrays["counts"] = decode_counts(trie, arrays["counts"])
-    backoff = _dequantised(trie, arrays) if "log10.1" in arrays else _estimated(trie, facts)
+    backoff = _dequantised(trie, arrays) if facts["quantised"] else _estimated(trie, facts)
     made = {"keys": trie.keys, "suffixes": trie.suffixes}
     return facts, arrays | made | {"log10": backoff.log10, "backoff": backoff.weights}
 

@@ -1,4 +1,4 @@
-"""Whether a file's arrays make a model. A checksum shows only that they are as they were written."""
+"""Whether a file's arrays make a model. A checksum shows only that they are unchanged."""
 
 from collections.abc import Generator, Iterator
 from functools import partial

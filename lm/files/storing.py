@@ -23,11 +23,15 @@ from lm.text.tokenizers import BY_NAME
 Target = str | os.PathLike[str] | BinaryIO
 Recipe = tuple[Callable[..., Fit], tuple[Any, ...]]  # a function and its arguments
 
+_ROUNDED = "no complete counts give this model back, so its probabilities were rounded slightly"
 # What a header or arrays that make no sense can raise.
 _NONSENSE = (ValueError, LookupError, TypeError, AttributeError, OverflowError, RecursionError)
 
 
-def save_fit(fit: Fit, target: Target, keep_text: bool, compact: bool, progress: Progress) -> None:
+def save_fit(
+    fit: Fit, target: Target, keep_text: bool, compact: bool, progress: Progress
+) -> list[str]:
+    """Returns notes on what was written."""
     path = Path(target) if isinstance(target, str | os.PathLike) else None
     is_arpa = path is None or kinds.saves_as_arpa(path)
     if path:
@@ -35,19 +39,19 @@ def save_fit(fit: Fit, target: Target, keep_text: bool, compact: bool, progress:
     kinds.check_contents(is_arpa, keep_text, compact)
     if keep_text and fit.text is None:
         raise OptionError("this model does not hold its text, so the file cannot keep it")
-    if path and not is_arpa:
-        facts, arrays = take_apart(fit, keep_text)
-        if compact:
-            from lm.files.compact import shrink
+    if path is None or is_arpa:
+        from lm.files.arpa_writer import stream_arpa
 
-            facts, arrays = shrink(fit, facts, arrays, progress)
-        write_container(path, facts, arrays, private=keep_text)
-        return
+        with replacing(path) if path else nullcontext(cast(BinaryIO, target)) as stream:
+            stream_arpa(stream, fit, path is not None and path.suffix.lower() == ".gz", progress)
+        return []
+    facts, arrays = take_apart(fit, keep_text)
+    if compact:
+        from lm.files.compact import shrink
 
-    from lm.files.arpa_writer import stream_arpa
-
-    with replacing(path) if path else nullcontext(cast(BinaryIO, target)) as stream:
-        stream_arpa(stream, fit, path is not None and path.suffix.lower() == ".gz", progress)
+        facts, arrays = shrink(fit, facts, arrays, progress)
+    write_container(path, facts, arrays, private=keep_text)
+    return [_ROUNDED] if facts.get("quantised") else []
 
 
 def load_fit(path: Path, tokenizer: str, mapped: bool, progress: Progress) -> Fit:

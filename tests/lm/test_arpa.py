@@ -52,7 +52,11 @@ def load(tmp_path, content):
 def test_a_hand_made_file(tmp_path, save):
     model = load(tmp_path, save(HAND_MADE))
     scores = model.score(["a b c", "a b a", "a zebra"])
-    by_hand = [-0.1 - 0.2 - 0.05 - 0.6, -0.1 - 0.2 - (0.3 + 0.25 + 0.75) - (0.125 + 1), -math.inf]
+    by_hand = [
+        -0.1 - 0.2 - 0.05 - 0.6,
+        -0.1 - 0.2 - (0.3 + 0.25 + 0.75) - (0.125 + 1),
+        -0.1 - (0.125 + 100) - 1,
+    ]
     assert scores.log10.tolist() == pytest.approx(by_hand)
     assert model.complete("a b ")[0].text == "a b c"
     assert {(line.text, line.copied) for line in model.generate(3, seed=1)} == {("a b c", None)}

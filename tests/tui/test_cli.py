@@ -134,7 +134,6 @@ def test_remembered_corpora():
         ("train romeo -o nowhere/m.quoth", 1, "no folder"),
         ("train foxes.txt -o foxes.txt", 1, "one of the inputs"),
         ("train foxes.txt -o mail.txt", 1, "not a model"),
-        ("train foxes.txt -o -", 1, ".arpa.gz"),
         ("train foxes.txt -o m.arpa.bz2", 1, ".arpa.gz"),
         ("train foxes.txt -o m.arpa --prune 0 1", 2, "commas"),
         ("generate", 2, "SOURCE"),

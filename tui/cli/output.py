@@ -1,14 +1,17 @@
 """Data goes to standard output; progress and notes go to standard error."""
 
+import io
 import json
 import math
 import re
 import shutil
 import sys
 import time
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from typing import Any, BinaryIO, cast
 
-from tui.printing import print_lines, print_note
+from tui.printing import print_lines, print_note, standard_output
 from tui.workbench import figures
 from tui.workbench.plain import plain
 
@@ -58,6 +61,28 @@ def lines(texts: Iterable[str]) -> None:
     progress.clear()
     if not print_lines(texts):
         sys.exit(0)
+
+
+@contextmanager
+def data() -> Iterator[BinaryIO]:
+    """Standard output for bytes, which reach a file or a pipe unchanged."""
+    progress.clear()
+    try:
+        with standard_output() as stream:
+            is_raw = isinstance(stream, io.TextIOWrapper) and not stream.isatty()
+            yield stream.buffer if is_raw else cast(BinaryIO, _Shown())
+    except BrokenPipeError:
+        sys.exit(0)
+
+
+class _Shown(io.RawIOBase):
+    """Bytes for a terminal, which must not act on them. Each write is whole lines."""
+
+    def write(self, data: Any) -> int:
+        found = bytes(data).decode(errors="replace").replace("\r\n", "\n").removesuffix("\n")
+        if len(data):
+            columns([line] for line in found.split("\n"))
+        return len(data)
 
 
 def text(texts: Iterable[str]) -> None:
