@@ -9,9 +9,9 @@ from pathlib import Path
 from typing import Any, Unpack, cast
 
 from lm import combining, fitting
-from lm.errors import ModelFileError, OptionError
-from lm.files.kinds import kind_by_content, named_as_arpa
-from lm.files.model_file import read_model
+from lm.errors import OptionError
+from lm.files.arpa_tokenizer import recognise
+from lm.files.storing import load_fit
 from lm.fit import Fit
 from lm.model import Model
 from lm.ngrams.count_lists import lines_of, read_counts
@@ -19,7 +19,7 @@ from lm.options import TOKENIZERS, Options, OptionValues, check_choice, is_verba
 from lm.progress import Progress, silent
 from lm.text.codec import Codec
 from lm.text.reading import read_text
-from lm.text.tokenizers import BY_NAME, choose_by_script, recognise
+from lm.text.tokenizers import BY_NAME, choose_by_script
 
 
 def train(
@@ -70,7 +70,7 @@ def _fit_count_list(
         raise OptionError("counts have no sentences to choose from by label or by length")
     lines = lines_of(lines) if isinstance(lines, Mapping) else lines
     vocabulary, trie, notes = read_counts(lines, progress)
-    chosen = recognise(vocabulary.tokens) if tokenizer == "auto" else BY_NAME[tokenizer]
+    chosen = recognise(vocabulary) if tokenizer == "auto" else BY_NAME[tokenizer]
     checked = Options(trie.order).changed(options)
     fit = fitting.fit_counts(Codec(chosen, vocabulary), trie, checked, progress)
     return replace(fit, notes=(*notes, *fit.notes))
@@ -88,32 +88,18 @@ def _read_as(sentences: Iterable[str], tokenizer: str, reading: dict[str, Any]) 
 
 
 def load(
-    path: str | os.PathLike[str], *, tokenizer: str = "auto", progress: Progress = silent
+    path: str | os.PathLike[str],
+    *,
+    tokenizer: str = "auto",
+    mapped: bool = False,
+    progress: Progress = silent,
 ) -> Model:
-    """Opens a .quoth or ARPA file. Only ARPA needs `tokenizer`, and `auto` tells by its tokens."""
-    path = Path(path)
-    check_choice("tokenizer", tokenizer, TOKENIZERS)
-    try:
-        with path.open("rb"):  # so that a missing or forbidden file is reported as that
-            kind = kind_by_content(path)
-        if kind == "quoth":
-            model = Model(*read_model(path))
-            if tokenizer not in ("auto", model.tokenizer):
-                raise OptionError(f"{path} was trained with the {model.tokenizer} tokenizer")
-            return model
-        if kind == "arpa" or named_as_arpa(path):
-            return _load_arpa(path, tokenizer, progress)
-    except OSError as error:
-        raise ModelFileError(f"cannot read {path}: {error.strerror or error}") from error
-    raise ModelFileError(f"{path} is damaged, or is not a Quoth model or an ARPA file")
+    """Opens a .quoth or ARPA file. Only ARPA needs `tokenizer`, and `auto` tells by its tokens.
 
-
-def _load_arpa(path: Path, tokenizer: str, progress: Progress) -> Model:
-    from lm.files.arpa_reader import read_arpa
-
-    vocabulary, backoff = read_arpa(path, progress)
-    chosen = recognise(vocabulary.tokens) if tokenizer == "auto" else BY_NAME[tokenizer]
-    return Model(Fit(Codec(chosen, vocabulary), backoff, "arpa"))
+    A `mapped` .quoth file is not copied into memory, so processes share it. Nothing may then write
+    into the file while the model is in use.
+    """
+    return Model(load_fit(Path(path), tokenizer, mapped, progress))
 
 
 def combine(

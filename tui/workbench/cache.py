@@ -137,7 +137,7 @@ class Shelf:
         except (OSError, ValueError):
             return None
         try:
-            model = lm.load(path)
+            model = lm.load(path, mapped=True)  # a file here is only ever replaced whole
         except lm.ModelFileError:
             with suppress(OSError):
                 path.unlink()
