@@ -1,10 +1,9 @@
 """Counts ignore case. This remembers how the text writes each token, and opens its sentences."""
 
 import zlib
-from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import compress
 
 import numpy as np
@@ -12,7 +11,7 @@ import numpy as np
 from lm.arrays import Ints, Mask
 from lm.keytable import KeyTable
 from lm.text.tokenizers import ESCAPED_JOINER, JOINER, clean
-from lm.text.vocabulary import UNKNOWN, Vocabulary
+from lm.text.vocabulary import FIRST_WORD, UNKNOWN, Vocabulary
 
 # A token's case. USUAL, which no text holds, leaves it to the voice's habits. Any higher value is
 # a hash of another form, such as `iPhone`, and so means the same when texts are joined or cut.
@@ -20,7 +19,6 @@ LOWER, CAPITALISED, UPPER, USUAL = range(4)
 _OTHER_CASES = range(4, 256)
 
 ABBREVIATIONS = ("mr", "mrs", "ms", "dr", "st", "prof", "vs", "etc", "e", "g")  # e.g. and i.e.
-_OPENERS = "\"'“([.?!—-"
 _ENGLISH_I = ("I", "I'm", "I'll", "I've", "I'd")
 _ENGLISH_WORDS = {"the", "and", "of", "you", "that", "with", "is", "was", "it", "my", "have"}
 _TOKENS_TO_TELL_ENGLISH = 200
@@ -62,32 +60,18 @@ class Capitals:
         return cls(forms, zeros, zeros, zeros > 0), np.frombuffer(cases, np.uint8)
 
     @classmethod
-    def decide(
-        cls, seen: Iterable[tuple[str, int, int]], vocabulary: Vocabulary, token_counts: Ints
-    ) -> "Capitals":
-        """From (form, uses, votes) triples, in which a form may recur."""
-        uses: Counter[str] = Counter()
-        votes: Counter[str] = Counter()
-        for form, form_uses, form_votes in seen:
-            uses[form] += form_uses
-            votes[form] += form_votes
-        use_counts, vote_counts = (np.fromiter(each.values(), np.int32) for each in (uses, votes))
-        return cls(" ".join(uses).encode(), use_counts, vote_counts).elected(
-            vocabulary, token_counts
-        )
-
-    @classmethod
     def merge(
         cls, parts: "Sequence[Capitals]", vocabulary: Vocabulary, token_counts: Ints
     ) -> "Capitals":
-        seen = (
-            triple
-            for part in parts
-            for triple in zip(part.listed(), part.uses.tolist(), part.votes.tolist(), strict=True)
+        listed, entries = Vocabulary.of(part.forms for part in parts)
+        uses, votes = (
+            np.bincount(entries - FIRST_WORD, np.concatenate(counts)).astype(np.int32)
+            for counts in ([part.uses for part in parts], [part.votes for part in parts])
         )
         counted = [part.openings for part in parts if len(part.openings)]
         openings = np.sum(counted, axis=0) if counted else _no_counts()
-        return replace(cls.decide(seen, vocabulary, token_counts), openings=openings)
+        forms = " ".join(listed.tokens[FIRST_WORD:]).encode()
+        return cls(forms, uses, votes, openings=openings).elected(vocabulary, token_counts)
 
     def listed(self) -> list[str]:
         return self.forms.decode(errors="replace").split()
@@ -124,31 +108,38 @@ class Capitals:
         """Whether a capital follows a stop inside a line."""
         return not len(self.openings) or _mostly(self.openings[2:], self.opens_lines)
 
-    def spell(self, vocabulary: Vocabulary) -> list[str]:
-        """Every token in its usual form."""
-        listed = self.listed()
-        usual = self.usual.nonzero()[0]
-        forms = [listed[index] for index in usual[self.votes[usual].argsort(kind="stable")]]
-        spelled = vocabulary.tokens.copy()
-        # Where nobody counted, English is known by the words that its text begins with.
-        first_seen = spelled[:_TOKENS_TO_TELL_ENGLISH]
-        if not len(self.openings) and len(_ENGLISH_WORDS.intersection(first_seen)) > 1:
-            forms += _ENGLISH_I
-        ids = vocabulary.ids_of(form.lower() for form in forms).tolist()
-        for token, form in zip(ids, forms, strict=True):  # the strongest is applied last
-            if token != UNKNOWN:
-                spelled[token] = form
-        return spelled
-
 
 class FormIndex:
-    """Finds the entry of `Capitals` for a token in a certain case."""
+    """Every spelling of every token: the tokens themselves, then the entries of `Capitals`."""
 
     def __init__(self, capitals: Capitals, vocabulary: Vocabulary) -> None:
-        self.forms = capitals.listed()
-        self.tokens = capitals.tokens_in(vocabulary)
-        self.cases = np.fromiter(map(_case_of, self.forms), np.uint8)
-        self._table = KeyTable(self.tokens.astype(np.int64) << 8 | self.cases)
+        self._vocabulary = vocabulary
+        self._forms = capitals.listed()
+        self.tokens = capitals.tokens_in(vocabulary)  # of each entry
+
+    @cached_property
+    def spellings(self) -> list[str]:
+        return [*self._vocabulary.tokens, *self._forms, *_ENGLISH_I]
+
+    def usual_spellings(self, capitals: Capitals) -> Ints:
+        """Each token's place in `spellings`, by capitals that have these same forms."""
+        vocabulary = self._vocabulary
+        places = np.arange(len(vocabulary))
+        usual = capitals.usual.nonzero()[0]
+        usual = usual.take(capitals.votes.take(usual).argsort(kind="stable"))
+        places[self.tokens.take(usual)] = len(vocabulary) + usual  # the strongest comes last
+        # Where nobody counted, English is known by the words that its text begins with.
+        first_seen = vocabulary.tokens[:_TOKENS_TO_TELL_ENGLISH]
+        if not len(capitals.openings) and len(_ENGLISH_WORDS.intersection(first_seen)) > 1:
+            english_i = len(self.spellings) + np.arange(-len(_ENGLISH_I), 0)
+            places[vocabulary.ids_of(map(str.lower, _ENGLISH_I))] = english_i
+        places[UNKNOWN] = UNKNOWN
+        return places
+
+    @cached_property
+    def _table(self) -> KeyTable:
+        cases = np.fromiter(map(_case_of, self._forms), np.uint8)
+        return KeyTable(self.tokens.astype(np.int64) << 8 | cases)
 
     def find(self, ids: Ints, cases: Ints) -> tuple[Ints, Ints]:
         """The places that have a known form, and their entries."""
@@ -183,28 +174,6 @@ def _as_written(chunk: str, tokens: str) -> list[str | None]:
         forms.append(token.replace(piece, original) if is_form else None)
         position += len(piece)
     return forms
-
-
-def capital_forms(chunk: str, tokens: str, uses: int, openings: int) -> list[tuple[str, int, int]]:
-    """The tokens of one chunk that had capitals, as `Capitals.decide` takes them."""
-    written = "".join(clean(chunk))
-    found = []
-    position = 0
-    for token in tokens.split():
-        piece = token.strip(JOINER)
-        original = written[position : position + len(piece)]
-        if original != piece and original.lower() == piece:
-            may_just_open = original == capitalise(piece)
-            opened = uses if position and written[position - 1] in _OPENERS else openings
-            votes = uses - opened if may_just_open else uses
-            found.append((token.replace(piece, original), uses, votes))
-        position += len(piece)
-    return found
-
-
-def may_close_a_sentence(chunk: str) -> bool:
-    """So that a capital after it proves nothing. The empty chunk is a line's end."""
-    return chunk.rstrip("\"'”’)")[-1:] in ".?!:" and chunk[:-1].lower() not in ABBREVIATIONS
 
 
 @lru_cache(1 << 14)

@@ -15,7 +15,7 @@ from lm.text.addresses import in_address
 from lm.text.batches import line_of, pack
 from lm.text.capitals import ABBREVIATIONS, CAPITALISED, USUAL, Capitals, FormIndex, capitalise
 from lm.text.spans import Spans
-from lm.text.tokenizers import JOINER, Tokenizer, has_letters, join_tokens
+from lm.text.tokenizers import ESCAPED_JOINER, JOINER, Tokenizer, has_letters, join_tokens
 from lm.text.vocabulary import END, FIRST_WORD, Vocabulary, escape_markers
 
 _JOINER_BYTES = JOINER.encode()
@@ -56,12 +56,6 @@ def tokenize_buffer(tokenizer: Tokenizer, buffer: bytes, vocabulary: Vocabulary)
     return expand(chunk_ids[FIRST_WORD:], vocabulary.ids_in(pack(tokens)))
 
 
-def _as_table(spellings: list[str]) -> NDArray[Any]:
-    table = np.array(spellings, dtype=object)
-    table[END] = "\n"
-    return table
-
-
 @dataclass(frozen=True, eq=False)
 class Codec:
     tokenizer: Tokenizer
@@ -84,49 +78,53 @@ class Codec:
     ) -> list[str]:
         """Text with its spacing, one string for each END. Its capitals are as `cases` has them, or
         else the voice's usual ones. Either way a line opens as the voice opens its lines."""
-        tokens = self._spellings.take(ids) if cases is None else self._in_cases(ids, cases)
-        if self.tokenizer.verbatim:
-            text = " ".join(tokens.tolist())
-        else:
+        ids = ids.astype(np.intp)
+        spellings = self._usual_spellings.take(ids)
+        if cases is not None:
+            spellings = np.where(cases == USUAL, spellings, ids)
+            places, entries = self.form_index.find(ids, cases)
+            spellings[places] = len(self.vocabulary) + entries
+        is_end = ids == END
+        is_spaced = ~(is_end | self.joins_right.take(ids))
+        is_spaced[:-1] &= ~(is_end[1:] | self.joins_left.take(ids[1:]))
+        pieces = self._pieces.take(2 * spellings + is_spaced)
+        if not self.tokenizer.verbatim:
             places = self._opening_words(ids, opens_sentence, cases)
-            places = places.compress(~in_address(self, ids).take(places))
-            tokens[places] = list(map(capitalise, tokens[places].tolist()))
-            text = join_tokens(" ".join(tokens.tolist()))
-        return [line.strip(" ") for line in text.split("\n")[:-1]]
+            pieces[places] = list(map(capitalise, pieces[places].tolist()))
+        return "".join(pieces.tolist()).split("\n")[:-1]
 
     def spell(self, ids: Sequence[int]) -> str:
         """A few tokens as they read in the middle of a sentence."""
-        tokens = " ".join([self._spellings[token] for token in ids])
+        spellings, usual = self.form_index.spellings, self._usual_spellings
+        tokens = " ".join([spellings[usual[token]] for token in ids])
         return tokens if self.tokenizer.verbatim else join_tokens(tokens)
-
-    def _in_cases(self, ids: Ints, cases: Ints) -> NDArray[Any]:
-        tokens = self._lower_spellings.take(ids)
-        places, entries = self.form_index.find(ids, cases)
-        tokens[places] = [self.form_index.forms[entry] for entry in entries.tolist()]
-        places = (cases == USUAL).nonzero()[0]
-        tokens[places] = self._spellings.take(ids.take(places))
-        return tokens
 
     def _opening_words(self, ids: Ints, opens_sentence: bool, cases: Ints | None) -> Ints:
         """The places of the words that the voice would capitalise for where they stand."""
-        stops = self.is_stop.take(ids)
-        stops[1:] &= ~self.is_abbreviation.take(ids[:-1])
-        is_word, is_end = self.is_word.take(ids), ids == END
-        events: Ints = (stops | is_word | is_end).nonzero()[0]
-        before = np.roll(events, 1)  # the last END comes round to the front
-        after_stop = stops.take(before) & self.capitals.follows_stops
-        if cases is not None:
-            after_stop &= cases.take(events) == USUAL
-        at_start = is_end.take(before) & (opens_sentence and self.capitals.opens_lines)
-        return events.compress((at_start | after_stop) & is_word.take(events))
+        is_end = ids == END
+        stops = self.is_stop.take(ids).nonzero()[0]
+        is_edge = is_end.copy()
+        is_edge[stops] = ~self.is_abbreviation.take(ids.take(stops - 1))
+        events = (is_edge | self.is_word.take(ids)).nonzero()[0]
+        edges = is_edge.take(events).nonzero()[0]
+        # The last END comes round to open the first line.
+        edges, places = events.take(edges), events.take(edges + 1, mode="wrap")
+        opens = np.where(
+            is_end.take(edges),
+            opens_sentence and self.capitals.opens_lines,
+            self.capitals.follows_stops and (cases is None or cases.take(places) == USUAL),
+        )
+        places = places.compress(opens & ~is_edge.take(places))
+        return places.compress(~in_address(self, ids).take(places)) if len(places) else places
 
     def with_capitals(self, capitals: Capitals) -> "Codec":
         """Shares all that is known of the vocabulary alone."""
         codec = copy(self)
         vars(codec)["capitals"] = capitals
-        vars(codec).pop("_spellings", None)
+        vars(codec).pop("_usual_spellings", None)
         if capitals.forms != self.capitals.forms:
             vars(codec).pop("form_index", None)
+            vars(codec).pop("_pieces", None)
         return codec
 
     def take(self, ids: Ints) -> "Codec":
@@ -139,14 +137,22 @@ class Codec:
         return FormIndex(self.capitals, self.vocabulary)
 
     @cached_property
-    def _spellings(self) -> NDArray[Any]:
+    def _usual_spellings(self) -> Ints:
         if self.tokenizer.verbatim:
-            return self._lower_spellings
-        return _as_table(self.capitals.spell(self.vocabulary))
+            return np.arange(len(self.vocabulary))
+        return self.form_index.usual_spellings(self.capitals)
 
     @cached_property
-    def _lower_spellings(self) -> NDArray[Any]:
-        return _as_table(self.vocabulary.tokens)
+    def _pieces(self) -> NDArray[Any]:
+        """Each spelling as it is printed, and then with a space after it."""
+        text = "\0".join(self.form_index.spellings)  # no token has a NUL
+        if not self.tokenizer.verbatim:
+            text = text.replace(JOINER, "").replace(ESCAPED_JOINER, JOINER)
+        pieces = np.empty(2 * len(self.form_index.spellings), object)
+        pieces[0::2] = text.split("\0")
+        pieces[1::2] = (text + " ").replace("\0", " \0").split("\0")
+        pieces[2 * END] = "\n"
+        return pieces
 
     # What kind of token each id is.
 

@@ -1,5 +1,6 @@
 """How the model's probabilities become the chances of being drawn."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -21,12 +22,17 @@ class Sampling:
         if self.top_p is not None:
             check_range("top-p", self.top_p, 0, 1)
 
+    @property
+    def sharpness(self) -> float:
+        """Turns a log10 probability into the natural log of a weight."""
+        return math.log(10) / (1e-6 if self.top_k == 1 else max(self.temperature, 1e-6))
+
     def weights(self, scores: Floats, families: Ints) -> Floats:
         """How likely each choice is within its family; the likeliest has weight 1."""
         bounds = run_bounds(families)
         sizes = np.diff(bounds)
         best = np.maximum(np.maximum.reduceat(scores, bounds[:-1]), -1e30)
-        sharpness = np.float32(np.log(10) / max(self.temperature, 1e-6))
+        sharpness = np.float32(self.sharpness)
         weights: Floats = np.exp((scores - best.repeat(sizes)) * sharpness).astype(np.float64)
         top_k = self.top_k if self.temperature else 1
         if top_k is None and self.top_p is None:
