@@ -65,7 +65,7 @@ def _fit_all(text: Text, options: Options, progress: Progress, executor: Executo
         codec = limited(text.codec, text.counts, options)
         text = replace(text, codec=codec, ids=text.ids_for(codec.vocabulary))
     trie = count_ngrams(text.ids, text.counts, options.thresholds, progress, executor)
-    return smooth(text.codec, trie, options, text, progress)
+    return smooth(text.codec, trie, options, text, progress, executor)
 
 
 def fit_counts(codec: Codec, trie: Trie, options: Options, progress: Progress = silent) -> Fit:
@@ -116,7 +116,7 @@ def is_listed(codec: Codec, listed: Vocabulary) -> Mask:
 
 
 def smooth(
-    codec: Codec, trie: Trie, options: Options, counted: Text | None, progress: Progress = silent
+    codec: Codec, trie: Trie, options: Options, counted: Text | None, progress: Progress = silent, executor: Executor | None = None
 ) -> Fit:
     """`counted` is the text that the trie counts, where it is at hand."""
     counts = trie.counts
@@ -126,8 +126,9 @@ def smooth(
         progress("Learning weights", 0, None)
         held_out = None if counted is None else counted.ids_of(counted.held_out(tenth=1))
         in_use = replace(options, weights=interpolation_weights(trie, counts, held_out))
+    progress("Smoothing", 0, len(trie))
     smoothing = BY_NAME[options.smoothing](trie, in_use)
-    backoff = estimate(smoothing, progress)
+    backoff = estimate(smoothing, progress, executor)
     unigram_counts = counts[trie.level(1)]
     if options.thresholds[0]:
         kept = (unigram_counts > options.thresholds[0]) | (np.arange(trie.edges[1]) < FIRST_WORD)

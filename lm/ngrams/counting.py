@@ -1,24 +1,29 @@
-"""Counts n-grams. A shard takes every n-gram that begins with some words, so shards share no
-n-gram, and merging them is putting them end to end."""
+"""Counts n-grams. A shard takes every n-gram that begins in some ways, so shards share no n-gram,
+and merging them is putting them end to end.
+
+The text's positions are divided by their first word. Those of a word that is too frequent for
+one shard are divided again by their second word, and so on, so that every shard is small.
+"""
 
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Executor
 from functools import partial
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
-from lm.arrays import Ints, blocks, blocks_of_runs, bounds_of, run_bounds, scramble
+from lm import spill
+from lm.arrays import BLOCK, Ints, blocks, bounds_of, run_bounds
 from lm.errors import LmError
-from lm.memory import fits_in_memory, require_memory
+from lm.ngrams.runs import Slices, by_range, run_length
+from lm.ngrams.sizing import check_size
 from lm.ngrams.trie import MAX_NODES, Trie, sort_level, unigram_keys
-from lm.parallel import map_shards
+from lm.parallel import map_shards, run_shards
 from lm.progress import Progress, silent
 from lm.text.vocabulary import END, START
 
-_PEAK_BYTES_AN_NGRAM = 32  # measured over counting and smoothing
-_PEAK_BYTES_A_TOKEN = 12
-_SAMPLE_ONE_IN = 32
+_HALF = 0xFFFFFFFF
 
 
 class Level(NamedTuple):
@@ -27,28 +32,49 @@ class Level(NamedTuple):
     omitted: int
 
 
-def count_shard(windows: Ints, omit_singletons: Sequence[bool]) -> list[Level]:
-    """The n-grams of order 2 and up. Row k of `windows` is the k-th word from each position."""
+class Counted(NamedTuple):
+    lowest: int  # the order of the first level; above 2, its parent is the last counted before it
+    levels: list[Level]
+    positions: int = 0  # of the text, that are now done with
+
+
+class Shard(NamedTuple):
+    lowest: int
+    windows: Ints  # a column for each position: the parent, then the word of each order in turn
+
+
+class _Group(NamedTuple):
+    """Some positions, which have all their words before order `lowest - 1` in common."""
+
+    lowest: int
+    parent: int | None  # None for each position's own first word
+    sorted_positions: Ints  # each in the low half
+    slices: Slices
+
+
+def count_shard(shard: Shard | Counted, omit_singletons: Sequence[bool]) -> Counted:
+    if isinstance(shard, Counted):
+        return shard
     levels = []
-    parents = windows[0]
-    columns = np.arange(windows.shape[1])
+    parents, *rows = shard.windows
+    columns = np.arange(len(parents))
     in_sentence = np.ones(len(columns), np.bool_)
-    for order in range(2, len(windows) + 1):
-        keys, permutation = sort_level(parents, windows[order - 1].take(columns))
+    for order, words in enumerate(rows, shard.lowest):
+        keys, permutation = sort_level(parents, words.take(columns))
         bounds = run_bounds(keys)
         keys, sizes = keys.take(bounds[:-1]), np.diff(bounds)
-        goes_on = keys & 0xFFFFFFFF != END
+        goes_on = keys & _HALF != END
         counts, numbers = sizes.astype(np.int32), np.arange(len(keys))
         if omit_singletons[order - 1]:
             kept = sizes > 1
             goes_on &= kept
             keys, counts, numbers = keys.compress(kept), counts.compress(kept), kept.cumsum() - 1
         levels.append(Level(keys, counts, int(np.count_nonzero(in_sentence) - counts.sum())))
-        if order < len(windows):
+        if order < len(omit_singletons):
             parents = numbers.repeat(sizes * goes_on)
             columns = columns.take(permutation.compress(goes_on.repeat(sizes)))
-            in_sentence &= windows[order - 1] != END
-    return levels
+            in_sentence &= words != END
+    return Counted(shard.lowest, levels, len(in_sentence))
 
 
 def count_ngrams(
@@ -63,83 +89,114 @@ def count_ngrams(
     N-grams that occur once are not stored at the orders that will be pruned.
     """
     order = len(thresholds)
+    check_size(ids, thresholds)
     unigram_counts = word_counts.astype(np.int32)
     unigram_counts[START] = unigram_counts[END]
     if order == 1:
         return Trie(unigram_keys(len(word_counts)), [0, len(word_counts)], unigram_counts)
 
+    keys = [spill.Spool(np.int64) for _ in thresholds]
+    counts = [spill.Spool(np.int32) for _ in thresholds]
+    keys[0].append(unigram_keys(len(word_counts)))
+    counts[0].append(unigram_counts)
+    omitted, done = [0] * order, 0
+    progress("Counting", 0, len(ids))
+    text = _Positions(ids, len(word_counts), order)
     count = partial(count_shard, omit_singletons=[threshold > 0 for threshold in thresholds])
-    padded = np.concatenate([[END], ids, [END] * order], dtype=np.int32)
-    _check_size(padded, len(ids), order, count)
-
-    # Pages that are never written cost nothing, so each level gets room for the most it can hold.
-    keys = [unigram_keys(len(word_counts))] + [
-        np.empty(len(ids), np.int64) for _ in range(1, order)
-    ]
-    counts: list[Ints] = [unigram_counts]
-    counts += [np.empty(len(ids), np.int32) for _ in range(1, order)]
-    sizes, omitted = [len(word_counts)] + [0] * (order - 1), [0] * order
-    shards = _shards(padded, unigram_counts, order, progress)
-    for levels in map_shards(count, shards, executor):
-        first_parent = 0
-        for index, level in enumerate(levels, 1):
-            place = slice(sizes[index], sizes[index] + len(level.keys))
-            np.add(level.keys, first_parent << 32, out=keys[index][place])
-            counts[index][place] = level.counts
-            first_parent, sizes[index] = place.start, place.stop
+    for counted in map_shards(count, text.groups(), executor, prepare=text.shard_of):
+        first_parent = 0 if counted.lowest == 2 else len(keys[counted.lowest - 2]) - 1
+        for index, level in enumerate(counted.levels, counted.lowest - 1):
+            level_keys, first_parent = level.keys + (first_parent << 32), len(keys[index])
+            keys[index].append(level_keys)
+            counts[index].append(level.counts)
             omitted[index] += level.omitted
-    return _join_levels(keys, counts, sizes, omitted)
+        done += counted.positions
+        progress("Counting", done, len(ids))
+    return _join_levels(keys, counts, omitted)
 
 
-def _windows(padded: Ints, positions: Ints, order: int) -> Ints:
-    windows = np.empty((order, len(positions)), np.int32)
-    for offset in range(order):
-        padded[offset:].take(positions, out=windows[offset], mode="wrap")  # "wrap" skips a copy
-    windows[0][windows[0] == END] = START  # one sentence's end is the next one's start
-    return windows
+class _Positions:
+    """Each position of a text begins one n-gram of each order. An END stands for the START that
+    follows it, and the last one comes round to the front."""
+
+    def __init__(self, ids: Ints, vocabulary_size: int, order: int) -> None:
+        self._ids, self._vocabulary_size, self._order = ids, vocabulary_size, order
+
+    def _words(self, positions: Ints, order: int) -> Ints:
+        words: Ints = self._ids.take(positions + (order - 1), mode="wrap")
+        return np.where(words == END, START, words) if order == 1 else words
+
+    def groups(self, within: _Group | None = None) -> Iterator[_Group | Counted]:
+        """In the trie's order. A frequent n-gram comes counted, just before those it begins."""
+        order = 1 if within is None else within.lowest
+        positions, runs, word_counts = self._sorted_by_word(within, order)
+        is_frequent = word_counts > BLOCK
+        numbers = bounds_of(word_counts)[:-1] // BLOCK
+        is_cut = np.append(True, (np.diff(numbers) > 0) | is_frequent[1:] | is_frequent[:-1])
+        cuts = np.append(is_cut.nonzero()[0], len(word_counts))
+        parent = None if within is None else within.parent
+        for word, slices in zip(cuts[:-1].tolist(), by_range(positions, runs, cuts), strict=True):
+            if not is_frequent[word]:
+                if slices.size:
+                    yield _Group(max(order, 2), parent, positions, slices)
+                continue
+            is_leaf = order == self._order or word == END
+            if parent is not None:
+                level = Level(np.array([parent << 32 | word]), word_counts[[word]], 0)
+                yield Counted(order, [level], slices.size * is_leaf)
+            if not is_leaf:
+                yield from self.groups(_Group(order + 1, word * (order == 1), positions, slices))
+
+    def _sorted_by_word(self, group: _Group | None, order: int) -> tuple[Ints, list[slice], Ints]:
+        """Runs of positions with their word of one order in the high half, and the words' counts."""
+        total = len(self._ids) if group is None else group.slices.size
+        if group is None:
+            runs = list(blocks(0, total, run_length(total)))
+        else:
+            parts = group.slices.split(run_length(total))
+            edges = bounds_of(np.array([part.size for part in parts])).tolist()
+            runs = [slice(*pair) for pair in pairwise(edges)]
+        result = spill.zeros(total, np.int64)
+
+        def sort(number: int) -> Ints:
+            run = runs[number]
+            if group is None:
+                positions = np.arange(run.start, run.stop)
+            else:
+                positions = group.sorted_positions.take(parts[number].places()) & _HALF
+            words = self._words(positions, order)
+            positions |= np.left_shift(words, 32, dtype=np.int64)
+            positions.sort()
+            result[run] = positions
+            return np.bincount(words)
+
+        word_counts = np.zeros(self._vocabulary_size, np.int64)
+        for found in map_shards(sort, range(len(runs))):
+            word_counts[: len(found)] += found
+        return result, runs, word_counts
+
+    def shard_of(self, group: _Group | Counted) -> Shard | Counted:
+        if isinstance(group, Counted):
+            return group
+        positions = group.sorted_positions.take(group.slices.places()) & _HALF
+        windows = np.empty((self._order - group.lowest + 2, len(positions)), np.int32)
+        windows[0] = self._words(positions, 1) if group.parent is None else group.parent
+        for row, order in enumerate(range(group.lowest, self._order + 1), 1):
+            windows[row] = self._words(positions, order)
+        return Shard(group.lowest, windows)
 
 
-def _shards(padded: Ints, unigram_counts: Ints, order: int, progress: Progress) -> Iterator[Ints]:
-    total = len(padded) - order - 1
-    by_first_word = np.left_shift(padded[:total], 32, dtype=np.int64)
-    for block in blocks(0, total):
-        by_first_word[block] |= np.arange(block.start, block.stop)
-    by_first_word.sort()
-    for shard in blocks_of_runs(bounds_of(np.delete(unigram_counts, START))):
-        progress("Counting", shard.start, total)
-        yield _windows(padded, by_first_word[shard] & 0xFFFFFFFF, order)
-
-
-def _join_levels(
-    keys: list[Ints], counts: list[Ints], sizes: list[int], omitted: list[int]
-) -> Trie:
-    edges = bounds_of(np.array(sizes)).tolist()
+def _join_levels(keys: list[spill.Spool], counts: list[spill.Spool], omitted: list[int]) -> Trie:
+    edges = bounds_of(np.array([len(level) for level in keys])).tolist()
     if edges[-1] > MAX_NODES:
         raise LmError(f"a model holds at most {MAX_NODES:,} n-grams: use --prune or a lower order")
-    all_keys, all_counts = np.empty(edges[-1], np.int64), np.empty(edges[-1], np.int32)
-    for index, size in enumerate(sizes):
+    all_keys, all_counts = spill.zeros(edges[-1], np.int64), spill.zeros(edges[-1], np.int32)
+
+    def join(index: int) -> None:
         level = slice(edges[index], edges[index + 1])
-        # Each level is let go as soon as it is copied.
-        np.add(keys.pop(0)[:size], edges[max(index - 1, 0)] << 32, out=all_keys[level])
-        all_counts[level] = counts.pop(0)[:size]
+        keys[index].empty_into(all_keys[level])
+        all_keys[level] += edges[max(index - 1, 0)] << 32
+        counts[index].empty_into(all_counts[level])
+
+    run_shards(join, range(len(keys)))
     return Trie(all_keys, edges, all_counts, omitted)
-
-
-def _check_size(padded: Ints, tokens: int, order: int, count: "partial[list[Level]]") -> None:
-    """Estimates the number of n-grams by counting those that begin with a sample of bigrams."""
-    if tokens > MAX_NODES:
-        raise LmError(f"a model is trained on at most {MAX_NODES:,} tokens")
-    if fits_in_memory(tokens * (_PEAK_BYTES_A_TOKEN + (order - 1) * _PEAK_BYTES_AN_NGRAM)):
-        return
-    sample = []
-    for block in blocks(0, tokens):
-        pairs = padded[block].astype(np.int64) << 32 | padded[1:][block]
-        chosen = scramble(pairs.view(np.uint64)) % np.uint64(_SAMPLE_ONE_IN) == 0
-        sample.append(chosen.nonzero()[0] + block.start)
-    levels = count(_windows(padded, np.concatenate(sample), order))
-    ngrams = _SAMPLE_ONE_IN * sum(len(level.keys) for level in levels)
-    require_memory(
-        tokens * _PEAK_BYTES_A_TOKEN + ngrams * _PEAK_BYTES_AN_NGRAM,
-        f"counting about {ngrams:,} n-grams",
-        "drop the rare ones with --prune 0,1 or choose a lower --order",
-    )

@@ -6,10 +6,12 @@ where `total` is the context's count plus any `reserve`. Below the unigrams, all
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from copy import copy
+from dataclasses import dataclass, replace
 
 import numpy as np
 
+from lm import spill
 from lm.arrays import Floats, Ints, blocks
 from lm.ngrams.trie import Trie
 from lm.options import Options
@@ -37,7 +39,15 @@ class MaximumLikelihood:
         self.trie = trie
         self.raw_counts = self.counts = trie.counts  # a smoothing may put others in `counts`
         self.options = options
+        self.order, self.vocabulary_size = trie.order, trie.edges[1]
         self.notes = [] if self.is_probability else ["these scores are not probabilities"]
+
+    def formulas(self) -> "MaximumLikelihood":
+        """Just `kept` and `reserve`, small enough to send to another machine."""
+        light = copy(self)
+        del light.trie, light.raw_counts, light.counts
+        light.options = replace(self.options, vocabulary=None)
+        return light
 
     def kept(self, counts: Ints, place: Place) -> Floats:
         return counts.astype(np.float64)
@@ -46,7 +56,7 @@ class MaximumLikelihood:
         return 0.0
 
     def is_full(self, place: Place) -> bool:
-        return place.opens_sentence or place.order == self.trie.order
+        return place.opens_sentence or place.order == self.order
 
 
 class WittenBell(MaximumLikelihood):
@@ -63,15 +73,15 @@ class AddK(MaximumLikelihood):
         return counts * float(self.is_full(place))
 
     def reserve(self, distinct_followers: Floats) -> float:
-        return self.options.k * (self.trie.edges[1] - 1)
+        return self.options.k * (self.vocabulary_size - 1)
 
 
 class Interpolated(MaximumLikelihood):
     """An order keeps its weight's share of the weights up to it."""
 
     def kept(self, counts: Ints, place: Place) -> Floats:
-        weights = with_floor(self.options.weights or (), self.trie.order)
-        highest = self.trie.order if place.opens_sentence else place.order
+        weights = with_floor(self.options.weights or (), self.order)
+        highest = self.order if place.opens_sentence else place.order
         own, reachable = sum(weights[place.order : highest + 1]), sum(weights[: highest + 1])
         return counts * (own / reachable if reachable else 1.0)
 
@@ -84,7 +94,7 @@ class StupidBackoff(MaximumLikelihood):
     needs_full_context = True
 
     def kept(self, counts: Ints, place: Place) -> Floats:
-        steps_down = 0 if self.is_full(place) else self.trie.order - place.order
+        steps_down = 0 if self.is_full(place) else self.order - place.order
         return counts * STUPID_FACTOR**steps_down
 
 
@@ -132,16 +142,18 @@ def continuation_counts(trie: Trie, counts: Ints) -> Ints:
     Computed as the count less each longer n-gram's repeats. That leaves the raw count where
     nothing can stand before (at the top order, and after START), and needs no singletons.
     """
-    adjusted = counts.copy()
+    suffixes, adjusted = trie.suffixes, spill.copy(counts)
     for block in blocks(trie.edges[1], len(trie)):
-        np.add.at(adjusted, trie.suffixes[block], 1 - counts[block])
+        repeated = (counts[block] > 1).nonzero()[0]
+        np.add.at(adjusted, suffixes[block].take(repeated), 1 - counts[block].take(repeated))
     return adjusted
 
 
 def counts_of_counts(trie: Trie, counts: Ints, order: int) -> list[int]:
     """How many n-grams of one order have the count 1, 2, 3 and 4."""
     level = counts[trie.level(order)]
-    found = [int(np.count_nonzero(level == count)) for count in (1, 2, 3, 4)]
+    parts = [level[block] for block in blocks(0, len(level))]
+    found = [sum(int(np.count_nonzero(part == count)) for part in parts) for count in (1, 2, 3, 4)]
     found[0] += trie.omitted[order - 1]
     if order == 1 and 1 <= counts[START] <= 4:
         found[counts[START] - 1] -= 1
