@@ -24,8 +24,11 @@ _TAG = re.compile(
 )
 PARTICLES = frozenset(["of", "the", "and", "de", "la", "le", "von", "van", "to", "&"])
 _SAMPLE = 1 << 15  # characters
-# The headings of a form or a list of questions, which take turns as speakers do.
-_FIELDS = frozenset(["Q", "Question", "Frage", "질문", "Problem", "Issue", "Action", "Note"])
+# Headings of diaries, minutes and manuals, which recur as speakers' names do.
+_FIELD = re.compile(
+    r"Q|Question|Frage|질문|Problem|Issue|Action|Note|Tip|Warning"
+    r"|(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day"
+)
 _NUMERAL = re.compile(r"[IVX]+")
 
 
@@ -115,16 +118,11 @@ def _tagging(sample: str, is_play: bool) -> Tagging | None:
             by_style[tag.style][number] = tag
     turns = max((_turns(tags, lines) for tags in by_style.values()), key=len, default={})
     speakers = {tag.speaker for tag in turns.values()}
-    if len(speakers) < 2:
+    if len(speakers) < 2 or not (is_play or _are_speeches(turns, lines)):
         return None
     style = next(iter(turns.values())).style
     after_blank = sum(not lines[number - 1] for number in turns) >= 0.9 * len(turns)
     before_blank = sum(not any(lines[n + 1 : n + 2]) for n in turns) > len(turns) / 2
-    # Speeches are most of a play, though a screenplay has as many paragraphs of action.
-    played = lines[min(turns) - 1 : max(turns) + 1]
-    paragraphs = sum(bool(line) and not above for above, line in pairwise(played))
-    if not is_play and (4 * len(turns) < paragraphs or 25 * len(turns) < len(played)):
-        return None
     if not (staged := is_play or has_marks(sample, speakers)):
         staged = bool(ENCLOSED_LINE.search(sample))
         # `Great. Loved it` is no speech, nor is `NASA Sends a Probe`.
@@ -135,12 +133,20 @@ def _tagging(sample: str, is_play: bool) -> Tagging | None:
     return Tagging(style, after_blank, before_blank, _telling_indent(turns, lines), staged)
 
 
+def _are_speeches(turns: dict[int, Tag], lines: list[str]) -> bool:
+    """Most are of few lines and paragraphs, and stand under a person's name."""
+    speeches = [lines[start:end] for start, end in pairwise(turns)]
+    short = sum(len(speech) <= 25 and speech.count("") <= 4 for speech in speeches)
+    fields = sum(bool(_FIELD.fullmatch(tag.speaker)) for tag in turns.values())
+    return 2 * short > len(speeches) and 4 * fields < len(turns)
+
+
 def _is_conversation(turns: dict[int, Tag], lines: list[str]) -> bool:
     """People ask and answer back, as the headings of a diary, a recipe or minutes do not."""
     names = [tag.speaker for tag in turns.values()]
     back = sum(a == c != b for a, b, c in zip(names, names[1:], names[2:], strict=False))
     asked = sum("?" in "".join(lines[start:end]) for start, end in pairwise(turns))
-    return min(back, 2 * asked) >= len(names) / 5 and _FIELDS.isdisjoint(names)
+    return min(back, 2 * asked) >= len(names) / 5
 
 
 def _turns(tags: dict[int, Tag], lines: list[str]) -> dict[int, Tag]:

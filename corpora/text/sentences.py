@@ -33,10 +33,11 @@ _KOREAN_ENDING = re.compile(r"[가-힣][다요죠까네오][.?!]+[가-힣]")
 _QUOTATIVES = ("라고", "라며", "라는", "이라고", "하고", "하며", "하는", "하면서", "と", "って")
 
 # A short text cannot show these.
-_NEVER_LAST = frozenset(
-    "mr mrs ms mx messrs mme mlle dr prof rev fr hon pres gov sen capt col lt sgt maj st mt vs "
-    "cf viz e.g i.e sra srta dott ул".split()
+_TITLES = frozenset(
+    "mr mrs ms mx messrs mme mlle dr prof rev fr hon pres gov sen capt col lt sgt maj st mt "
+    "sra srta dott".split()
 )
+_NEVER_LAST = frozenset("vs cf viz e.g i.e ул".split())
 _BEFORE_NUMBERS = frozenset(
     "no nos p pp vol vols ch chap sec fig figs eq art ex approx ca c est tel jan feb mar apr "
     "jun jul aug sep sept oct nov dec abs".split()
@@ -94,20 +95,22 @@ class Splitter:
         if word.isdigit():  # a list's number, part of a date such as 2024. 3. 1., or an ordinal
             if at - len(word) == start or (len(word) <= 4 and following[0].isdigit()):
                 return False
-            return len(word) > 3 or not self._has_ordinals or self._opens_sentences(following)
+            return len(word) > 3 or not self._has_ordinals or self.is_common(following)
         lower = word.lower()
         if lower in _NEVER_LAST or (lower in _BEFORE_NUMBERS and following[0].isdigit()):
+            return False
+        if lower in _TITLES and (caseless or word != lower):
             return False
         if following in _FIRST_WORDS:
             return True
         if word not in self._abbreviations:
             self._abbreviations[word] = self._is_abbreviation(word)
-        return not self._abbreviations[word] or self._opens_sentences(following)
+        return not self._abbreviations[word] or self.is_common(following)
 
     def _is_abbreviation(self, word: str) -> bool:
         if word.lower() in _SOMETIMES_LAST or _DOTTED.fullmatch(word):
             return True
-        if not word or "가" <= word[-1] <= "힣" or word in ("I", "O"):
+        if not word or "가" <= word[-1] <= "힣" or word in ("I", "O", "я"):
             return False
         if len(word) == 1:
             return word.isupper() or (word.isalpha() and not self.uses(word, ",;:!?"))
@@ -126,10 +129,10 @@ class Splitter:
         if self.uses(word, ",;:!?"):
             return False
         followers = re.findall(rf"{re.escape(word)}\.\s*(\w*)", self._text)
-        return all(name and not self._opens_sentences(name) for name in followers)
+        return all(name and not self.is_common(name) for name in followers)
 
-    def _opens_sentences(self, word: str) -> bool:
-        """Whether a capital on this word can only mean that a sentence starts."""
+    def is_common(self, word: str) -> bool:
+        """Whether this word is no name, so that its capital shows a start."""
         return word in _FIRST_WORDS or (len(word) > 1 and self.uses(word.lower()) > self.uses(word))
 
     @cached_property

@@ -50,7 +50,7 @@ def verse_sentences(stanzas: list[list[str]], names: Collection[str] | None) -> 
             return line
         quote, word = found.groups()
         if word not in written:
-            may_be_name = names is None or word in names
+            may_be_name = not splitter.is_common(word) if names is None else word in names
             is_name = max(capitalised[word], may_be_name) > splitter.uses(word.lower())
             written[word] = word if is_name or not word.istitle() else word.lower()
         return line if quote.strip("'’(") else quote + written[word] + line[found.end() :]
