@@ -56,7 +56,7 @@ _compiled = cache(regex.compile)  # not before a text has a suspect
 
 @cache
 def _domain_endings() -> set[str]:
-    from linkify_it.tlds import TLDS  # type: ignore[import-untyped]
+    from linkify_it.tlds import TLDS
 
     return {ending.lower() for ending in TLDS} - _FILE_ENDINGS | _UNREGISTERED_ENDINGS
 

@@ -18,6 +18,7 @@ from lm.text.vocabulary import FIRST_WORD, UNKNOWN, Vocabulary
 LOWER, CAPITALISED, UPPER, USUAL = range(4)
 _OTHER_CASES = range(4, 256)
 
+# Known even to a text that cannot show its own, such as an ARPA file or a few items.
 ABBREVIATIONS = ("mr", "mrs", "ms", "dr", "st", "prof", "vs", "etc", "e", "g")  # e.g. and i.e.
 _ENGLISH_I = ("I", "I'm", "I'll", "I've", "I'd")
 _ENGLISH_WORDS = {"the", "and", "of", "you", "that", "with", "is", "was", "it", "my", "have"}
@@ -39,6 +40,7 @@ class Capitals:
     # Four counts of ordinary words: at a line's start in lower case, and with a capital; then
     # likewise after a stop. Empty where nobody counted, as for an ARPA file.
     openings: Ints = field(default_factory=_no_counts)
+    abbreviations: bytes = b""  # space-separated: those that the text itself shows
 
     @classmethod
     def of_chunks(cls, chunks: Sequence[str], tokenized: Sequence[str]) -> "tuple[Capitals, Ints]":
@@ -71,7 +73,9 @@ class Capitals:
         counted = [part.openings for part in parts if len(part.openings)]
         openings = np.sum(counted, axis=0) if counted else _no_counts()
         forms = " ".join(listed.tokens[FIRST_WORD:]).encode()
-        return cls(forms, uses, votes, openings=openings).elected(vocabulary, token_counts)
+        abbreviations = b" ".join(sorted({word for p in parts for word in p.abbreviations.split()}))
+        merged = cls(forms, uses, votes, openings=openings, abbreviations=abbreviations)
+        return merged.elected(vocabulary, token_counts)
 
     def listed(self) -> list[str]:
         return self.forms.decode(errors="replace").split()
@@ -90,13 +94,19 @@ class Capitals:
 
     def _keeping(self, kept: Mask) -> "Capitals":
         blob = " ".join(compress(self.listed(), kept.tolist())).encode()
-        return Capitals(blob, self.uses[kept], self.votes[kept], self.usual[kept], self.openings)
+        return replace(
+            self, forms=blob, uses=self.uses[kept], votes=self.votes[kept], usual=self.usual[kept]
+        )
 
     def in_use(self) -> "Capitals":
         return self._keeping(self.uses > 0)
 
     def within(self, vocabulary: Vocabulary) -> "Capitals":
-        return self._keeping(self.tokens_in(vocabulary) != UNKNOWN)
+        known = compress(
+            self.abbreviations.split(), vocabulary.ids_in(self.abbreviations) != UNKNOWN
+        )
+        kept = self._keeping(self.tokens_in(vocabulary) != UNKNOWN)
+        return replace(kept, abbreviations=b" ".join(known))
 
     @property
     def opens_lines(self) -> bool:

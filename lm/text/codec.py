@@ -16,7 +16,7 @@ from lm.text.batches import line_of, pack
 from lm.text.capitals import ABBREVIATIONS, CAPITALISED, USUAL, Capitals, FormIndex, capitalise
 from lm.text.spans import Spans
 from lm.text.tokenizers import ESCAPED_JOINER, JOINER, Tokenizer, has_letters, join_tokens
-from lm.text.vocabulary import END, FIRST_WORD, Vocabulary, escape_markers
+from lm.text.vocabulary import END, FIRST_WORD, UNKNOWN, Vocabulary, escape_markers
 
 _JOINER_BYTES = JOINER.encode()
 _TOKENS_IN_A_BLOCK = 1 << 20
@@ -114,14 +114,16 @@ class Codec:
             opens_sentence and self.capitals.opens_lines,
             self.capitals.follows_stops and (cases is None or cases.take(places) == USUAL),
         )
-        places = places.compress(opens & ~is_edge.take(places))
-        return places.compress(~in_address(self, ids).take(places)) if len(places) else places
+        found: Ints = places.compress(opens & ~is_edge.take(places))
+        return found.compress(~in_address(self, ids).take(found)) if len(found) else found
 
     def with_capitals(self, capitals: Capitals) -> "Codec":
         """Shares all that is known of the vocabulary alone."""
         codec = copy(self)
         vars(codec)["capitals"] = capitals
         vars(codec).pop("_usual_spellings", None)
+        if capitals.abbreviations != self.capitals.abbreviations:
+            vars(codec).pop("is_abbreviation", None)
         if capitals.forms != self.capitals.forms:
             vars(codec).pop("form_index", None)
             vars(codec).pop("_pieces", None)
@@ -207,8 +209,11 @@ class Codec:
 
     @cached_property
     def is_abbreviation(self) -> Mask:
+        """A full stop after it ends no sentence."""
         is_abbreviation = np.zeros(len(self.vocabulary), np.bool_)
         is_abbreviation[self.vocabulary.ids_of(ABBREVIATIONS)] = True
+        is_abbreviation[self.vocabulary.ids_in(self.capitals.abbreviations)] = True
+        is_abbreviation[UNKNOWN] = False
         return is_abbreviation
 
     def holds_any(self, characters: str) -> Mask:
