@@ -1,18 +1,15 @@
 """The model as callers see it. Each method checks its arguments and hands the work on."""
 
-import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
-from pathlib import Path
-from typing import Unpack
+from typing import Any, Unpack
 
 from lm import combining, fitting
 from lm.arrays import Ints
 from lm.completion.completer import Completer, Completion
 from lm.completion.recent import RecentWords
-from lm.errors import LmError, OptionError
-from lm.files.kinds import check_output, named_as_arpa
-from lm.files.model_file import write_model
+from lm.errors import LmError
+from lm.files.storing import Target, pickled, save_fit
 from lm.fit import Fit
 from lm.index.provenance import Found, Provenance, Run
 from lm.index.suffix_array import TextIndex
@@ -22,6 +19,7 @@ from lm.measures.keystrokes import Keystrokes, count_keystrokes
 from lm.measures.probability import phrase_probability
 from lm.measures.scores import Scores, TokenScore
 from lm.measures.tables import Ngram, Stats
+from lm.ngrams.stepping import State
 from lm.options import MAX_COMPLETIONS, SMOOTHINGS, Options, OptionValues, check_range
 from lm.progress import Progress, silent
 from lm.text.reading import read_text
@@ -37,15 +35,17 @@ _SENTENCES_TO_TYPE = 500
 class Model:
     """An n-gram model. It never changes, so threads can share it."""
 
-    def __init__(self, fit: Fit, suffix_array: Ints | None = None) -> None:
+    def __init__(self, fit: Fit) -> None:
         self.fit = fit
-        self._suffix_array = suffix_array
         self._writer = Writer(
             fit.codec, fit.backoff, lambda: self._completer, lambda: self._provenance
         )
 
     def __repr__(self) -> str:
         return f"<Model of order {self.order}, {self.fit.method}, {self.tokenizer} tokenizer>"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _unpickled, pickled(self.fit)
 
     @property
     def order(self) -> int:
@@ -88,15 +88,35 @@ class Model:
         """P(word | given), in mid-sentence unless `at_start`. `given=""` is a sentence's start."""
         return phrase_probability(self.fit, word, given or "", at_start or given == "")
 
-    def score(self, lines: Iterable[str]) -> Scores:
-        return scores.score_lines(self.fit, lines)
+    def score(self, lines: Iterable[str], *, start: bool = True, end: bool = True) -> Scores:
+        """Without `start` a line begins in mid-sentence, and without `end` it is left open."""
+        return scores.score_lines(self.fit, lines, start, end)
 
-    def score_tokens(self, lines: Iterable[str]) -> list[list[TokenScore]]:
-        return scores.score_tokens(self.fit, _as_list(lines))
+    def score_tokens(
+        self, lines: Iterable[str], *, start: bool = True, end: bool = True
+    ) -> list[list[TokenScore]]:
+        return scores.score_tokens(self.fit, _as_list(lines), start, end)
 
-    def rank(self, lines: Iterable[str]) -> list[scores.Ranked]:
+    def rank(
+        self, lines: Iterable[str], *, start: bool = True, end: bool = True
+    ) -> list[scores.Ranked]:
         """Alternative sentences, the likeliest first."""
-        return scores.rank(self.fit, _as_list(lines))
+        return scores.rank(self.fit, _as_list(lines), start, end)
+
+    def start(self, *, in_sentence: bool = False) -> State:
+        """The state at a sentence's start or, `in_sentence`, with no words known before it."""
+        return self.fit.decoder.start(in_sentence)
+
+    def advance(self, state: State, word: str) -> tuple[float, State]:
+        """The log10 probability of a word as a person writes it, and the state after it."""
+        return self.fit.decoder.advance(state, word)
+
+    def end(self, state: State) -> float:
+        """The log10 probability that the sentence ends here."""
+        return self.fit.decoder.end(state)
+
+    def __contains__(self, word: object) -> bool:
+        return isinstance(word, str) and self.fit.decoder.knows(word)
 
     def perplexity(self, lines: Iterable[str]) -> float | None:
         return self.score(lines).perplexity
@@ -230,7 +250,7 @@ class Model:
     def refit(self, *, progress: Progress = silent, **changes: Unpack[OptionValues]) -> "Model":
         """With other options. Another smoothing or a lower order needs only the counts."""
         fit = fitting.refit(self.fit, fitting.changed_options(self.fit, changes), progress)
-        return self if fit is self.fit else Model(fit, self._suffix_array)
+        return self if fit is self.fit else Model(fit)
 
     def only_label(self, *, progress: Progress = silent) -> "Model":
         """A labelled model keeps the whole corpus to lean on. This one is fit to share."""
@@ -246,25 +266,22 @@ class Model:
         return read_text(sentences, self.tokenizer, progress=progress)
 
     def save(
-        self, path: str | os.PathLike[str], *, keep_text: bool = False, progress: Progress = silent
-    ) -> None:
-        """As ARPA if the name ends in .arpa or .arpa.gz. It replaces no file but a model."""
-        path = Path(path)
-        check_output(path)
-        if keep_text and (named_as_arpa(path) or not self.has_text):
-            raise OptionError("only a .quoth file can keep the text, of a model that still has it")
-        if named_as_arpa(path):
-            from lm.files.arpa_writer import write_arpa
-
-            write_arpa(path, self.fit.backoff, self.fit.codec.vocabulary, progress)
-        else:
-            write_model(path, self.fit, keep_text, self._suffix_array)
+        self,
+        path: Target,
+        *,
+        keep_text: bool = False,
+        compact: bool = False,
+        progress: Progress = silent,
+    ) -> list[str]:
+        """As ARPA if the name ends in .arpa, .lm or .gz, or if `path` is a stream of bytes.
+        It replaces no file but a model. Returns what a person should know about the file."""
+        return save_fit(self.fit, path, keep_text, compact, progress)
 
     # The indexes, each built when first needed
 
     @property
     def is_indexed(self) -> bool:
-        return self._suffix_array is not None or not self.has_text
+        return self.fit.text is None or "suffix_array" in self.fit.text.indexes
 
     def build_index(self) -> None:
         """Builds the index of the text now, so that `save(keep_text=True)` stores it too."""
@@ -272,6 +289,7 @@ class Model:
 
     def warm_up(self) -> None:
         """Builds what typing needs now, so that no keystroke has to wait for it."""
+        self.fit.backoff.stepper.build_tables()
         self.ghost("a ")
         _ = self._completer.corrector.near("warm")
 
@@ -283,14 +301,17 @@ class Model:
     def _provenance(self) -> Provenance | None:
         if self.fit.text is None:
             return None
-        index = TextIndex(self.fit.text, self._suffix_array)
-        self._suffix_array = index.suffix_array
+        index = TextIndex(self.fit.text)
         return Provenance(index, self.fit.codec, lambda: self._completer.reader)
 
     def _require_provenance(self) -> Provenance:
         if self._provenance is None:
             raise LmError("this model does not hold its training text: save it with --keep-text")
         return self._provenance
+
+
+def _unpickled(make: Callable[..., Fit], arguments: tuple[Any, ...]) -> Model:
+    return Model(make(*arguments))
 
 
 def _as_list(lines: Iterable[str]) -> list[str]:

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from lm.arrays import Ints, blocks, blocks_of_runs, run_bounds, run_numbers, sort_with_order
+from lm.derived import all_below
 from lm.parallel import map_shards, run_shards
 from lm.text.text import Text
 from lm.text.vocabulary import END, UNKNOWN
@@ -17,12 +18,16 @@ LONGEST_RUN = 4096  # tokens
 
 
 class TextIndex:
-    def __init__(self, text: Text, suffix_array: Ints | None = None) -> None:
+    def __init__(self, text: Text) -> None:
         self.text = text
         self._indexed = text.codec.is_word.copy()
         self._indexed[END] = True
         words = text.ids.compress(self._indexed.take(text.ids))
-        self.suffix_array = sort_suffixes(words) if suffix_array is None else suffix_array
+        self.suffix_array = text.indexes.get(
+            "suffix_array",
+            lambda: {"order": sort_suffixes(words)},
+            lambda stored: all_below(stored["order"], len(stored["order"])),
+        )["order"]
         if len(self.suffix_array) != len(words):  # stored under other Unicode tables
             self.suffix_array = sort_suffixes(words)
         self._sorter = self.suffix_array.astype(np.intp)
