@@ -2,8 +2,9 @@
 
 import io
 from collections.abc import Generator, Iterator, Mapping, Sequence
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import replace
+from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -12,14 +13,18 @@ import xxhash
 
 from corpora.documents import Document
 from corpora.errors import NO_TEXT_COLUMN, NoTextError, explained
+from corpora.files import find_members
 from corpora.options import Options
-from corpora.reading import BLOCK_BYTES, Reading, plain_name
+from corpora.reading import BLOCK_BYTES, ZIP_START, Reading, plain_name
 from corpora.report import Preview, Progress, Report
 
 if TYPE_CHECKING:
     import pyarrow as pa
 
-_READING_LIBRARIES = ("chardet", "markdown_it", "pyarrow", "python_calamine")
+_READING_LIBRARIES = (
+    *("chardet", "docx", "markdown_it", "pyarrow"),
+    *("pysubs2", "python_calamine", "selectolax"),
+)
 _PREVIEW_BYTES = 2 * BLOCK_BYTES
 
 
@@ -74,7 +79,8 @@ class Corpus:
         digest = xxhash.xxh3_128(repr((self._options, _library_stamps())).encode())
         for module in sorted(Path(__file__).parent.rglob("*.py")):
             digest.update(module.read_bytes())
-        for document in self._documents:
+        lists_of_names = dict.fromkeys(filter(None, (one.names for one in self._documents)))
+        for document in (*self._documents, *lists_of_names):
             # The name decides the format, and is the title of a play that has none.
             facts = (Path(document.name).name, document.label, document.optional, document.size())
             digest.update(ascii(facts).encode())
@@ -111,9 +117,32 @@ class Corpus:
         yield from evened(self._read_documents(report))
 
     def _read_documents(self, report: Report) -> Iterator["pa.RecordBatch"]:
+        refusals = []
+        count = 0
+        for count, (document, reading) in enumerate(self._readings(report), 1):  # noqa: B007
+            started = False
+            try:
+                for batch in _read_document(document, reading):
+                    started = True
+                    reading.tick()
+                    yield batch
+            except NoTextError as refusal:
+                if started or not document.optional:
+                    raise
+                report.drop(refusal.kind, document.name)
+                refusals.append(refusal)
+        if refusals and len(refusals) == count:
+            raise refusals[0]
+        # The column's name may be mistyped, though the folder's prose was read.
+        lacking = [refusal for refusal in refusals if refusal.kind == NO_TEXT_COLUMN]
+        if lacking and self._options.column:
+            report.remark(str(lacking[0]))
+
+    def _readings(self, report: Report) -> Iterator[tuple[Document, Reading]]:
+        """Each file in turn, opened. A zip file gives those in it."""
         sizes = [document.size() for document in self._documents]
         done, total = 0, sum(sizes)
-        refusals = []
+        names_in = cache(_senders_names)
         for document, size in zip(self._documents, sizes, strict=True):
             with document.open() as file:
 
@@ -123,24 +152,10 @@ class Corpus:
                 reading = Reading(
                     document.name, file, self._options, report, tick, document.optional, size
                 )
-                started = False
-                try:
-                    for batch in _read_document(document, reading):
-                        started = True
-                        tick()
-                        yield batch
-                except NoTextError as refusal:
-                    if started or not document.optional:
-                        raise
-                    report.drop(refusal.kind, document.name)
-                    refusals.append(refusal)
+                for part, part_reading in _parts(document, reading):
+                    part_reading.names = names_in(part.names) if part.names else {}
+                    yield part, part_reading
             done += size
-        if refusals and len(refusals) == len(self._documents):
-            raise refusals[0]
-        # The column's name may be mistyped, though the folder's prose was read.
-        lacking = [refusal for refusal in refusals if refusal.kind == NO_TEXT_COLUMN]
-        if lacking and self._options.column:
-            report.remark(str(lacking[0]))
         self._tell(total, total)
 
     def _tell(self, done: int, total: int) -> None:
@@ -148,19 +163,51 @@ class Corpus:
             self._progress("reading", done, total)
 
 
+def _parts(document: Document, reading: Reading) -> Iterator[tuple[Document, Reading]]:
+    """The files in a zip file, or else the file itself. In a folder, a zip file is named so."""
+    may_be_zip = not document.optional or document.path.suffix.lower() == ".zip"
+    if may_be_zip and reading.start().startswith(ZIP_START):
+        from corpora.formats import zipped_format
+
+        with suppress(NoTextError), reading.unzipped(reading.file) as archive:
+            if not zipped_format(archive):
+                for part in find_members(document, archive, reading.report):
+                    assert part.member is not None
+                    with part.open() as file:
+                        opened = replace(reading, name=part.name, file=file, size=part.size())
+                        opened.optional = opened.packed = True
+                        opened.allowance = part.member.allowance
+                        yield part, opened
+                return
+        reading.file.seek(0)
+    yield document, reading
+
+
+def _senders_names(document: Document) -> dict[str, str]:
+    from corpora.decoding import text_chunks
+    from corpora.exports.records import senders_names
+    from corpora.tables.records import json_in
+
+    with document.open() as file:
+        reading = Reading(document.name, file, Options(), Report())
+        return senders_names(json_in(reading, text_chunks(reading, reading.chunks(), legacy=True)))
+
+
 def _read_document(document: Document, reading: Reading) -> Iterator["pa.RecordBatch"]:
-    from corpora.batches import as_document, strings, with_column
+    from corpora.batches import as_document, label_names, strings, tidy_label, with_column
 
     if document.shakespeare:
         from corpora.plays.shakespeare import read_shakespeare
 
-        return read_shakespeare(reading)
+        yield from read_shakespeare(reading)
+        return
     from corpora.formats import read_file
 
-    batches = as_document(read_file(reading, plain_name(Path(document.name)).suffix.lower()))
-    if label := document.label:
-        return (with_column(batch, "label", strings([label] * len(batch))) for batch in batches)
-    return batches
+    for batch in as_document(read_file(reading, plain_name(Path(document.name)).suffix.lower())):
+        # A chat in the folder `Ann` also holds what Bob wrote.
+        if document.label and not label_names(batch):
+            batch = with_column(batch, "label", strings([tidy_label(document.label)] * len(batch)))
+        yield batch
 
 
 def _library_stamps() -> list[int]:

@@ -4,29 +4,68 @@ import io
 import os
 import threading
 import weakref
+import zipfile
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from corpora.errors import explained
+from corpora.reading import unzipping
 
 
 @dataclass(frozen=True)
 class Document:
     path: Path
     name: str  # as messages give it
-    label: str | None = None  # for all of its sentences
+    label: str | None = None  # for its sentences, unless they have labels of their own
     shakespeare: bool = False  # one of the catalog's plays, whose layout is known
     optional: bool = False  # found in a folder or by a pattern, and skipped if it is not text
     spool: "Spool | None" = None  # read in place of the path, which is a pipe
+    member: "Member | None" = None  # read in place of the path, which is inside a zip file
+    names: "Document | None" = None  # an export's list of its senders
 
     def open(self) -> io.BufferedReader:
+        if self.member:
+            return io.BufferedReader(_Unzipped(self.member, self.name))
         with explained(f"cannot read {self.name}"):
             return io.BufferedReader(_Cursor(self.spool)) if self.spool else self.path.open("rb")
 
     def size(self) -> int:
+        if self.member:
+            return self.member.part.compress_size
         with explained(f"cannot read {self.name}"):
             return self.spool.size() if self.spool else self.path.stat().st_size
+
+
+@dataclass(frozen=True)
+class Member:
+    archive: zipfile.ZipFile
+    part: zipfile.ZipInfo
+    allowance: int  # its share of what any file may unpack to, if it is compressed in its turn
+
+
+class _Unzipped(io.RawIOBase):
+    """A member's bytes, with any damage reported under its name."""
+
+    def __init__(self, member: Member, name: str) -> None:
+        self._name = name
+        with unzipping(name):
+            self._file = member.archive.open(member.part)
+
+    def readable(self) -> bool:
+        return True
+
+    def seekable(self) -> bool:
+        return True
+
+    def tell(self) -> int:
+        return self._file.tell()
+
+    def readinto(self, buffer: Any) -> int:
+        with unzipping(self._name):
+            data = self._file.read(len(buffer))
+        buffer[: len(data)] = data
+        return len(data)
 
 
 class Spool:

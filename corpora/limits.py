@@ -1,10 +1,12 @@
-"""The readers' limits, all far above real use. docs/corpora.md states them."""
+"""The readers' limits, all far above real use. docs/exports.md states them."""
 
 MB = 1_000_000
 
 LINE_BYTES = 64 * MB
 WHOLE_FILE_BYTES = 256 * MB  # for formats that cannot be streamed
-MARKDOWN_BYTES = 32 * MB
+MARKUP_BYTES = 32 * MB  # Markdown, HTML and subtitles
+WORD_BYTES = 64 * MB  # of XML, which takes ten times that when parsed
+HTML_DEPTH = 5_000
 JSON_DEPTH = 100
 CELL_LINES = 10_000  # in one quoted cell
 SHEET_CELLS = 20_000_000  # in the rectangle that a worksheet spans

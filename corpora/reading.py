@@ -2,17 +2,20 @@
 
 import io
 import sys
+import zipfile
+import zlib
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from corpora import limits
-from corpora.errors import CorpusError, explained
+from corpora.errors import CorpusError, NoTextError, explained
 from corpora.options import Options
 from corpora.report import Report
 
 BLOCK_BYTES = 1 << 20
+ZIP_START = (b"PK\x03\x04", b"PK\x05\x06")
 
 _PACKED_SUFFIXES = (".gz", ".gzip", ".bz2", ".xz", ".zst", ".zstd")
 _SIGNATURES = {
@@ -29,6 +32,11 @@ def plain_name(path: Path) -> Path:
     return Path(path.stem if path.suffix.lower() in _PACKED_SUFFIXES else path.name)
 
 
+def unzipping(name: str) -> AbstractContextManager[None]:
+    damage = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError)
+    return explained(f"{name} is damaged", *damage)
+
+
 @dataclass
 class Reading:
     name: str  # as messages give it
@@ -41,14 +49,17 @@ class Reading:
     size: int = sys.maxsize  # as it is stored, where that is known
     allowance: int = limits.UNPACKED_BYTES  # what it may unpack to, however small it is
     names: Mapping[str, str] = field(default_factory=dict)  # of an export's senders, by their ids
-    # Known once the first chunk has been read:
-    packed: bool = False
-    encoding: str = "utf-8"
+    packed: bool = False  # in a zip file, or found to be compressed once a chunk has been read
+    encoding: str = "utf-8"  # as it was found
+
+    def start(self) -> bytes:
+        """The first bytes as they are stored, left to be read."""
+        with self._guarded():
+            return self.file.peek()
 
     def chunks(self) -> Iterator[bytes]:
         """The unpacked bytes. From a pipe or a terminal, each chunk is what has arrived."""
-        with self._guarded():
-            start = self.file.peek()
+        start = self.start()
         packing = next((name for sign, name in _SIGNATURES.items() if start.startswith(sign)), None)
         if packing:
             yield from self._unpacked_chunks(packing)
@@ -75,6 +86,20 @@ class Reading:
                 self.check_unpacked(size, self.file.tell())
             self.tick()
             yield chunk
+
+    def unzipped(self, file: io.BufferedIOBase) -> zipfile.ZipFile:
+        """The file as a zip file. No part gives more than its declared size."""
+        with unzipping(self.name):
+            archive = zipfile.ZipFile(file)
+        parts = archive.infolist()
+        self.check_unpacked(sum(part.file_size for part in parts))
+        usual = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)  # Others are unpacked with no bound.
+        if any(part.flag_bits & 1 or part.compress_type not in usual for part in parts):
+            raise NoTextError(
+                f"{self.name} has a password or a rare kind of compression; unpack it first",
+                "locked zip files",
+            )
+        return archive
 
     def check_unpacked(self, size: int, packed_size: int | None = None) -> None:
         """`size` bytes came from so many packed ones, or from the whole file."""
@@ -118,7 +143,6 @@ def _unpacker(packing: str, file: io.BufferedReader) -> tuple[io.BufferedIOBase,
     import bz2
     import gzip
     import lzma
-    import zlib
 
     if packing == "gzip":
         return gzip.GzipFile(fileobj=file), zlib.error

@@ -3,7 +3,6 @@
 import io
 import re
 import zipfile
-import zlib
 from collections.abc import Iterator
 from contextlib import AbstractContextManager
 from typing import Any
@@ -13,7 +12,7 @@ import pyarrow as pa
 from corpora import limits
 from corpora.batches import Batches
 from corpora.errors import CorpusError, NoTextError, explained
-from corpora.reading import Reading
+from corpora.reading import Reading, unzipping
 from corpora.tables.records import as_cell, read_records
 from corpora.tables.rows import Row, find_start, first_rows, read_rows
 
@@ -36,15 +35,8 @@ def _parquet_records(reading: Reading, file: io.BufferedIOBase) -> Iterator[Any]
     with guarded():
         table = pq.ParquetFile(file)
         groups = [table.metadata.row_group(at) for at in range(table.num_row_groups)]
-        # Times would need a time-zone database, and hold no text.
-        leaves = [table.schema.column(at) for at in range(len(table.schema))]
-        columns = [
-            leaf.path
-            for leaf in leaves
-            if leaf.logical_type.type not in ("TIMESTAMP", "TIME", "DATE")
-            and leaf.physical_type != "INT96"
-        ]
-        batches = table.iter_batches(256, columns=columns, use_threads=False)
+        schema = pa.schema(map(_timeless, table.schema_arrow))
+        batches = table.iter_batches(256, use_threads=False)
     reading.check_unpacked(sum(group.total_byte_size for group in groups))
     size = 0
     while True:
@@ -55,14 +47,30 @@ def _parquet_records(reading: Reading, file: io.BufferedIOBase) -> Iterator[Any]
         reading.check_unpacked(size := size + batch.nbytes)
         reading.tick()
         with guarded():
-            records = batch.to_pylist()
+            records = batch.cast(schema).to_pylist()
         yield from records
 
 
-def read_workbook(reading: Reading, file: io.BufferedIOBase) -> Batches:
+def _timeless(field: pa.Field) -> pa.Field:
+    """With times and durations as the numbers they are stored as. Python's types hold too few."""
+    kind = field.type
+    if pa.types.is_temporal(kind):
+        kind = pa.int64() if kind.bit_width == 64 else pa.int32()
+    elif pa.types.is_struct(kind):
+        kind = pa.struct(map(_timeless, kind))
+    elif pa.types.is_map(kind):
+        kind = pa.map_(_timeless(kind.key_field), _timeless(kind.item_field))
+    elif (
+        pa.types.is_list(kind) or pa.types.is_large_list(kind) or pa.types.is_fixed_size_list(kind)
+    ):
+        kind = pa.large_list(_timeless(kind.value_field))
+    return field.with_type(kind)
+
+
+def read_workbook(reading: Reading, file: io.BufferedIOBase, archive: zipfile.ZipFile) -> Batches:
     """Every visible sheet that names a text column, or failing that every one with text."""
     reading.report.detect("format", "Excel workbook")
-    _check_workbook(reading, file)
+    _check_workbook(reading, archive)
     sheets = {name: rows for name, rows in _sheets(reading, file) if first_rows(iter(rows))}
     named = {
         name: rows
@@ -104,28 +112,18 @@ def _as_shown(value: object) -> str:
     return as_cell(int(value) if isinstance(value, float) and value.is_integer() else value)
 
 
-def _check_workbook(reading: Reading, file: io.BufferedIOBase) -> None:
+def _check_workbook(reading: Reading, archive: zipfile.ZipFile) -> None:
     """The library holds a sheet as a full grid, however few of its cells are filled."""
-    damage = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError)
-    with (
-        explained(f"{reading.name} is not a readable workbook", *damage),
-        zipfile.ZipFile(file) as archive,
-    ):
-        parts = archive.infolist()
-        if not any(part.filename.startswith("xl/") for part in parts):
-            raise NoTextError(
-                f"{reading.name} is an archive or a document; unpack it or save it as text",
-                "binary files",
-            )
-        size = sum(part.file_size for part in parts if part.filename.endswith(".xml"))
-        reading.check_unpacked(size)
-        reading.check_whole(size, "an unpacked workbook")
-        for part in parts:
-            if "sheets/" in part.filename and _area(archive.read(part)) > limits.SHEET_CELLS:
-                raise CorpusError(
-                    f"{reading.name} has a sheet that spans over {limits.SHEET_CELLS:,} cells,"
-                    " which is the limit; delete the far rows and columns, or save it as CSV"
-                )
+    parts = archive.infolist()
+    size = sum(part.file_size for part in parts if part.filename.endswith(".xml"))
+    reading.check_whole(size, "an unpacked workbook")
+    with unzipping(reading.name):
+        areas = [_area(archive.read(part)) for part in parts if "sheets/" in part.filename]
+    if max(areas, default=0) > limits.SHEET_CELLS:
+        raise CorpusError(
+            f"{reading.name} has a sheet that spans over {limits.SHEET_CELLS:,} cells,"
+            " which is the limit; delete the far rows and columns, or save it as CSV"
+        )
 
 
 def _area(sheet: bytes) -> int:

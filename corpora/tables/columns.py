@@ -21,11 +21,24 @@ _TEXT_NAMES = _SURE_TEXT_NAMES | frozenset(
         "내용 본문 리뷰 메시지 댓글 문장 대사 후기 감상평 질문 답변"
     ).split()
 )
-_LABEL_NAMES = (
-    "label sentiment polarity 레이블 라벨 감정 sender speaker author from realname user "
-    "username nickname character player who role 보낸사람 발신자 화자 작성자 사용자 category "
-    "class name 이름"
+_SENDER_NAMES = (
+    "sender speaker author from realname user username nickname character player who role "
+    "보낸사람 발신자 화자 작성자 사용자"
 ).split()
+_LABEL_NAMES = [
+    *"label sentiment polarity 레이블 라벨 감정".split(),
+    *_SENDER_NAMES,
+    *"category class name 이름".split(),
+]
+# Rows of these stand alone, whoever wrote them.
+_MONOLOGUE = re.compile(r"review|document|tweet|post|quote|lyric|feedback|리뷰|본문|후기|감상평")
+_TIME_NAME = re.compile(
+    r".*\b(?:(?:date ?)?time(?: ?stamp)?(?: ms)?|date|sent|created|ts|시간|날짜|일시)(?: at)?"
+)
+_THREAD_NAME = re.compile(
+    r"(?:.* )?(?:conv(?:ersation)?|dialog(?:ue)?|thread|chat|channel|room|scene|episode|session)"
+    r"(?: ?(?:id|no|number|name))?"
+)
 
 _DATE_WORD = (
     r"(?:(?:mon|tues|wednes|thurs|fri|satur|sun)day|january|february|march|april|june|july|august"
@@ -48,6 +61,14 @@ class Choice:
     text: str
     label: str | None
     label_names: Mapping[str, str]  # what to call the label's values, where not themselves
+    is_conversation: bool = False  # The labels are senders, who answer each other.
+    time: str | None = None
+    thread: str | None = None
+
+    @property
+    def beside(self) -> tuple[str | None, ...]:
+        """The other columns that are read, in the order of a `Message`'s fields."""
+        return self.label, self.time, self.thread
 
 
 def plain(name: str) -> str:
@@ -116,7 +137,22 @@ def choose(reading: Reading, sample: Sample, *, headed: bool = True) -> Choice:
         quote = "'" if headed else ""
         labels = f", labels from {quote}{label}{quote}" if label else ""
         reading.report.remark(f"text from column {quote}{text}{quote}{labels}")
-    return Choice(text, label, label_names)
+    if not label or not _is_conversation(reading, text, label, others[label]):
+        return Choice(text, label, label_names)
+    times = [name for name in others if _TIME_NAME.fullmatch(plain(name))]
+    # A date may have a column of its own, beside the time of day.
+    time = min(times, key=lambda name: plain(name) in ("date", "날짜"), default=None)
+    thread = next((name for name in others if _THREAD_NAME.fullmatch(plain(name))), None)
+    return Choice(text, label, label_names, True, time, thread)
+
+
+def _is_conversation(reading: Reading, text: str, label: str, senders: Sequence[str]) -> bool:
+    if reading.options.layout != "auto":
+        return reading.options.layout in ("chat", "play")
+    rank = label_rank(label)
+    by_senders = rank is not None and _LABEL_NAMES[rank] in (*_SENDER_NAMES, "name", "이름")
+    speak_again = len(set(senders)) <= max(3, 0.7 * len(senders))
+    return by_senders and speak_again and not _MONOLOGUE.search(plain(text.rpartition(".")[2]))
 
 
 def _is_binary(cells: Sequence[str]) -> bool:

@@ -25,6 +25,7 @@ class Dialect:
     delimiter: str
     width: int  # cells in a row
     quoted: bool = True  # False where a double quote is just a character
+    named: bool = False  # A header names the text column.
 
 
 def find_dialect(reading: Reading, sample: list[str], declared: str | None) -> Dialect | None:
@@ -55,7 +56,7 @@ def find_dialect(reading: Reading, sample: list[str], declared: str | None) -> D
         if column and not declared:
             is_table = is_table or _could_have_column(rows, delimiter, width, column)
         if is_table and width > 1:
-            dialect = Dialect(delimiter, width, _uses_quoting(lines, delimiter))
+            dialect = Dialect(delimiter, width, _uses_quoting(lines, delimiter), start.named)
             merits[dialect] = (start.named, regular, delimiter == declared)
     if merits:
         return max(merits, key=merits.__getitem__)

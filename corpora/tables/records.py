@@ -10,10 +10,11 @@ from typing import Any
 
 from corpora import limits
 from corpora.batches import Batches
-from corpora.decoding import lines_of
+from corpora.decoding import decoded, lines_of
 from corpora.errors import CorpusError, NoTextError
+from corpora.exports.records import find_export, read_export
 from corpora.reading import Reading
-from corpora.tables.cells import cell_batches
+from corpora.tables.cells import Cells, cell_batches
 from corpora.tables.columns import choose, is_text, names_text
 from corpora.tables.rows import SAMPLE_ROWS, Row, first_rows, read_rows
 
@@ -22,10 +23,17 @@ Path = tuple[str, ...]
 _BARE = "value"  # the column of a record that is just a string
 
 
-def read_json(reading: Reading, text: str) -> Batches:
-    reading.report.detect("format", "JSON")
+def json_in(reading: Reading, chunks: Iterator[bytes]) -> Any:
+    text = decoded(reading, reading.whole(chunks, "one JSON document"))
     values = list(_json_values(reading, text))
-    top = values[0] if len(values) == 1 else values
+    return values[0] if len(values) == 1 else values
+
+
+def read_json(reading: Reading, chunks: Iterator[bytes]) -> Batches:
+    reading.report.detect("format", "JSON")
+    top = json_in(reading, chunks)
+    if export := find_export(top, reading.options.column):
+        return read_export(reading, top, export)
     if isinstance(top, dict) and isinstance(top.get("columns"), list) and _is_grid(top.get("data")):
         top = [top["columns"], *top["data"]]
     if _is_grid(top):
@@ -120,6 +128,9 @@ def as_cell(value: Any) -> str:
 def read_records(reading: Reading, records: Iterable[Any]) -> Batches:
     records = iter(records)
     first = list(islice(records, SAMPLE_ROWS))
+    if export := find_export(first, reading.options.column):
+        yield from read_export(reading, chain(first, records), export)
+        return
     sample: defaultdict[Path, Row] = defaultdict(list)
     _gather(reading, first, (), sample, depth=0)
     if not sample:
@@ -129,8 +140,9 @@ def read_records(reading: Reading, records: Iterable[Any]) -> Batches:
     paths = {".".join(path) or _BARE: path for path in sample}
     choice = choose(reading, {name: sample[path] for name, path in paths.items()})
     text_path = paths[choice.text]
-    label_path = paths[choice.label] if choice.label else None
-    cells = _cells(reading, chain(first, records), text_path, label_path, "", depth=0)
+    beside = tuple(paths[name] if name else None for name in choice.beside)
+    above = ("",) * len(beside)
+    cells = _cells(reading, chain(first, records), text_path, beside, above, depth=0)
     yield from cell_batches(reading, cells, choice)
 
 
@@ -163,31 +175,42 @@ def _joined(value: Any) -> Any:
     return value
 
 
-_PIECE_KEYS = {"type", "text", "href", "user_id", "language", "document_id"}
+_PIECE_KEYS = {"type", "text", "href", "user_id", "language", "document_id", "collapsed"}
 
 
 def _cells(
-    reading: Reading, values: Iterable[Any], text: Path, label: Path | None, above: str, depth: int
-) -> Iterator[tuple[str, str]]:
-    """Each text at the end of a path, with the label beside it or in a record around it."""
+    reading: Reading,
+    values: Iterable[Any],
+    text: Path,
+    beside: tuple[Path | None, ...],
+    above: tuple[Any, ...],
+    depth: int,
+) -> Iterator[Cells]:
+    """Each text at the end of a path, with the fields `beside` it or in a record around it.
+
+    The last field is the thread. Where no path leads to one, each inner list is a thread.
+    """
     if depth > limits.JSON_DEPTH:
         raise _too_deep(reading)
+    inner = tuple(path[1:] if path and path[:1] == text[:1] else None for path in beside)
+    here = [(at, path) for at, path in enumerate(beside) if path and inner[at] is None]
     for value in values:
         if not text:
             value = _joined(value) if depth else value
         if isinstance(value, dict) and text and text[0] in value:
-            shared = label is not None and label[:1] == text[:1]
-            found = _field(value, label) if label and not shared else above
+            found = list(above)
+            for at, path in here:
+                found[at] = _field(value, path)
             field = value[text[0]]
             if len(text) == 1 and isinstance(field, str):
-                yield field, found
+                yield field, *found
             else:
-                inner = label[1:] if label and shared else None
-                yield from _cells(reading, [field], text[1:], inner, found, depth + 1)
+                yield from _cells(reading, [field], text[1:], inner, tuple(found), depth + 1)
         elif isinstance(value, list) or (isinstance(value, dict) and _is_keyed_list(value)):
-            yield from _cells(reading, _members(value), text, label, above, depth + 1)
+            listed = (*above[:-1], above[-1] or object())
+            yield from _cells(reading, _members(value), text, beside, listed, depth + 1)
         else:
-            yield "" if text else as_cell(value), above
+            yield "" if text else as_cell(value), *above
 
 
 def _field(value: Any, path: Path) -> str:

@@ -4,9 +4,11 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import chain, islice
+from operator import itemgetter
 
 from corpora.batches import Batches
 from corpora.errors import CorpusError
+from corpora.exports.records import find_export, read_export
 from corpora.reading import Reading
 from corpora.tables.cells import cell_batches
 from corpora.tables.columns import (
@@ -140,7 +142,8 @@ def read_rows(
     if start.headed and not start.named:
         reading.report.drop("header rows", " ".join(header))
     text_at = names.index(choice.text)
-    label_at = names.index(choice.label) if choice.label else text_at
+    # Each row gains an empty last cell, to stand for the columns that the table lacks.
+    chosen = itemgetter(text_at, *(names.index(name) if name else -1 for name in choice.beside))
     header_text = header[text_at] if text_at < len(header) else None
     last_used = max(map(names.index, used))
 
@@ -154,7 +157,7 @@ def read_rows(
             )
         return [*row[:text_at], delimiter.join(row[text_at:])]
 
-    def cells() -> Iterator[tuple[str, str]]:
+    def rows() -> Iterator[Row]:
         for row in chain(body, rest):
             if len(row) != width:
                 row = fitted(row)
@@ -162,9 +165,15 @@ def read_rows(
             if text == header_text and row[: len(header)] == header and width > 1:
                 reading.report.drop("repeated header rows")
             elif text or not is_blank(row):
-                yield text, row[label_at]
+                row.append("")
+                yield row
 
-    yield from cell_batches(reading, cells(), choice)
+    fields = [name.title() for name in names]
+    if export := find_export(dict.fromkeys(fields, ""), reading.options.column):
+        records = (dict(zip(fields, row, strict=False)) for row in rows())
+        yield from read_export(reading, records, export)
+    else:
+        yield from cell_batches(reading, map(chosen, rows()), choice)
 
 
 def _column_names(header: Row, width: int) -> list[str]:

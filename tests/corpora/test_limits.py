@@ -35,6 +35,17 @@ def test_input_past_a_limit_is_refused_under_a_cap(save, tmp_path):
         archive.writestr("xl/media/picture", random.Random(1).randbytes(2 * 10**6))
         archive.writestr("xl/sharedStrings.xml", "")
         archive.getinfo("xl/sharedStrings.xml").file_size = 257 * 10**6
+    with zipfile.ZipFile(tmp_path / "bomb.zip", "w", zipfile.ZIP_DEFLATED) as archive:
+        for name in "ab":
+            archive.writestr(name, "")
+            archive.getinfo(name).file_size = 60 * 10**6
+    with zipfile.ZipFile(tmp_path / "bombs.zip", "w") as archive:
+        small_bomb = gzip.compress(b"a" * 4_000_000)
+        for number in range(50):
+            archive.writestr(f"{number}.gz", small_bomb)
+    with zipfile.ZipFile(tmp_path / "long.docx", "w") as archive:
+        archive.writestr("word/document.xml", "")
+        archive.getinfo("word/document.xml").file_size = 65 * 10**6
     play = b"ACT I\n\n" + b"ANN: Who is it?\n\nBOB: It is I.\n\n" * 3000
     cases = {
         save(packed(b"[\n", 257), "big.json.gz"): "256 MB, the limit for one JSON",
@@ -47,6 +58,10 @@ def test_input_past_a_limit_is_refused_under_a_cap(save, tmp_path):
         save("[" * 10**6, "deep.json"): "over 100 levels",
         save('{"a":' * 101 + "1" + "}" * 101, "deep.jsonl"): "over 100 levels",
         save("id,text\n" + 'x","y\n' * 100_000, "quotes.csv"): "quotes never close",
+        tmp_path / "bomb.zip": "200 times its size",
+        tmp_path / "bombs.zip": "200 times its size",
+        tmp_path / "long.docx": "64 MB, the limit for a Word",
+        save("<div>" * 10**6, "deep.html"): "over 5,000 deep",
         tmp_path / "wide.xlsx": "20,000,000 cells",
     }
     output = subprocess.check_output([sys.executable, "-c", CAPPED, *cases], text=True)

@@ -1,7 +1,9 @@
 import io
 import os
+import shutil
 import subprocess
 import sys
+import tarfile
 from concurrent.futures import ThreadPoolExecutor
 
 import pyarrow as pa
@@ -9,7 +11,9 @@ import pyarrow.parquet as pq
 import pytest
 
 import corpora
+from corpora.structure import DOCUMENT, PARAGRAPH
 from tests.corpora.helper import refusal, rows
+from tests.corpora.test_chat import openings
 
 
 def test_folder_skips_and_counts_hidden_and_binary_files(save, tmp_path):
@@ -30,10 +34,47 @@ def test_patterns_and_names_that_look_like_them(save, tmp_path):
     assert list(corpora.load(str(paths[1]))) == ["two"]
 
 
-def test_markup_is_not_taken_for_text(save):
-    assert "save it as plain text" in refusal(save("<p>Hello</p>", "page.html"))
-    assert "save it as plain text" in refusal(save("<!DOCTYPE html>\n<p>Hello</p>", "page"))
-    assert "save it as plain text" in refusal(save("1\n00:00:01,000 --> 00:00:02,000", "a.srt"))
+def test_other_formats_are_not_taken_for_text(save, tmp_path):
+    with tarfile.open(tmp_path / "old archive", "w:gz") as archive:
+        archive.add(save("red fox"), "a.txt")
+    for path in (
+        save("{\\rtf1 a}"),
+        save('<?xml version="1.0"?><a/>', "b"),
+        tmp_path / "old archive",
+    ):
+        assert "save it as plain text" in refusal(path)
+
+
+def test_a_pattern_follows_links_but_not_in_circles(save, tmp_path):
+    save("one", "in/a/one.txt")
+    save("two", "out/two.txt")
+    for name, target in [("a/up", "in"), ("back", "in"), ("more", "in"), ("on", "out")]:
+        (tmp_path / "in" / name).symlink_to(tmp_path / target)
+    assert list(corpora.load(f"{tmp_path}/in/**/*.txt")) == ["one", "two"]
+    assert list(corpora.load(f"{tmp_path}/in/**")) == ["one"]
+
+
+@pytest.mark.parametrize("layout", ["{}/a.txt", "data/train/{}/2020/a.txt"])
+@pytest.mark.parametrize("form", ["folder", "pattern", "zip"])
+def test_subfolders_become_labels(save, tmp_path, layout, form):
+    save("loved it", "reviews/" + layout.format("pos"))
+    save("hated it", "reviews/" + layout.format("neg"))
+    source = tmp_path / "reviews"
+    if form == "zip":
+        source = shutil.make_archive(source, "zip", tmp_path, "reviews")
+    found = rows(f"{source}/**/*.txt" if form == "pattern" else source)
+    assert found == [("hated it", "neg"), ("loved it", "pos")]
+
+
+def test_a_folder_does_not_label_what_has_senders(save, tmp_path):
+    save("sender,message\nAnn,hello\nBob,a secret\n", "Ann/chat.csv")
+    assert rows(tmp_path) == [("hello", "Ann"), ("a secret", "Bob")]
+
+
+def test_each_file_opens_a_document(save, tmp_path):
+    save("red fox\nred hen\n", "a.txt")
+    save("id,text\n1,blue fox\n2,blue hen\n", "b.csv")
+    assert openings(tmp_path) == [DOCUMENT, PARAGRAPH] * 2
 
 
 def test_unknown_source_suggests_near_names(save, tmp_path):

@@ -12,7 +12,9 @@ import pyarrow.parquet as pq
 import pytest
 
 import corpora
+from corpora.structure import CONVERSATION, DOCUMENT, PARAGRAPH, TURN
 from tests.corpora.helper import refusal, rows
+from tests.corpora.test_chat import openings
 
 HEADER = ["id", "sender", "message"]
 BODY = [
@@ -339,3 +341,47 @@ def test_damaged_files_load_or_raise_our_error(tmp_path, save):
             except corpora.CorpusError:
                 refused += 1
     assert 0 < refused < 160
+
+
+def test_times_and_durations_do_not_stop_a_parquet_file(tmp_path):
+    took = pa.array([1, 2], pa.duration("ns"))
+    columns = {
+        "text": ["red fox", "red hen"],
+        "took": took,
+        "nested": pa.StructArray.from_arrays([pa.ListArray.from_arrays([0, 1, 2], took)], ["laps"]),
+        "at": pa.array([1, 2**62], pa.timestamp("ns", "Asia/Seoul")),
+    }
+    pq.write_table(pa.table(columns), tmp_path / "a.parquet")
+    assert list(corpora.load(tmp_path / "a.parquet")) == columns["text"]
+
+
+CHAT = [
+    ["2024-03-01 10:00", 1, "Ann", "are you in", DOCUMENT],
+    ["2024-03-01 10:01", 1, "Ann", "hello", PARAGRAPH],
+    ["2024-03-01 10:02", 1, "Bob", "I am", TURN],
+    ["2024-03-01 10:03", 2, "Ann", "another matter", CONVERSATION],
+    ["2024-03-01 18:00", 2, "Bob", "much later", CONVERSATION],
+    ["2024-03-01 18:01", 2, "Ann", "so it is", TURN],
+]
+
+
+def test_a_table_with_senders_keeps_its_turns(save, tmp_path):
+    header = ["sent_at", "conversation_id", "sender", "message"]
+    records = [dict(zip(header, row, strict=False)) for row in CHAT]
+    timed = [r | {"sent_at": datetime.datetime.fromisoformat(r["sent_at"])} for r in records]
+    pq.write_table(pa.Table.from_pylist(timed), tmp_path / "a.parquet")
+    csv_file = save(table([header, *(row[:-1] for row in CHAT)]), "a.csv")
+    for path in (csv_file, save(json.dumps(records), "a.json"), tmp_path / "a.parquet"):
+        assert openings(path) == [row[-1] for row in CHAT]
+
+
+def test_each_list_of_messages_is_a_conversation(save):
+    turns = [{"role": "user", "content": "are you in"}, {"role": "bot", "content": "I am"}]
+    path = save(f"{json.dumps({'messages': turns})}\n" * 2, "a.jsonl")
+    assert openings(path) == [DOCUMENT, TURN, CONVERSATION, TURN]
+
+
+@pytest.mark.parametrize("header", [["label", "text"], ["author", "review"]])
+def test_reviews_do_not_answer_each_other(save, header):
+    path = save(table([header, *(row[2:4] for row in CHAT)]), "a.csv")
+    assert openings(path) == [DOCUMENT] + [PARAGRAPH] * 5

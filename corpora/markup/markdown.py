@@ -3,58 +3,28 @@
 import re
 from collections.abc import Iterator
 from functools import partial
-from html.parser import HTMLParser
 
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
+from corpora.markup.html import leave_out, paragraphs_in, parsed
 from corpora.reading import Reading
-from corpora.report import Report
 
 _FRONT_MATTER = re.compile(r"\A\s*(---|\+\+\+)\n\w+ ?[:=].*\n(?:.*\n){0,200}?\1\n")
 _BARE_ADDRESS = re.compile(r"\bhttps?://[^\s<>]*[^\s<>.,;:!?)]")
 # What note-taking apps add to Markdown: task boxes, call-outs, footnote marks and formulas.
 _EXTENSIONS = re.compile(
-    r"\A\[(?:[ xX]|!\w+)\]\s|\A\[\^\w+\]: |\[\^\w+\]|\$\$[^$]{1,2000}\$\$"
+    r"\A\[(?:[ xX]|!\w+)\]\s|\A\[\^\w+\]: |\[\^\w+\]"
+    # Two prices may be written `$$`, so a formula stands alone, or has no space inside its signs.
+    r"|(?m:^\$\$[^$]{1,2000}\$\$$)|(?<![$\w])\$\$(?=[^\s$.,;:!?)/–-])[^$]{1,2000}(?<![\s(])\$\$(?![$\w])"
+    r"|\$\$ [^$\n\\^]{0,200}[\\^][^$\n]{0,200} \$\$"
     r"|!\[\[[^\[\]]{1,200}\]\]|\[\[(?:[^\[\]|]{1,200}\|)?(?P<shown>[^\[\]|]{1,200})\]\]"
 )
 _GAP_BEFORE_A_STOP = re.compile(r" (?=[.,](?:\s|$))")  # where code or an address was
 _CELL_BORDER = re.compile(r"(?<!\\)\|")
-_HIDDEN = {"pre": "code blocks", "script": "scripts and styles", "style": "scripts and styles"}
-_BREAKING_TAG = re.compile(r"br|p|div|li|d[dt]|t[dh]|h\d|summary")
 _MARKUP = "HTML tags and comments"
-
-
-class _VisibleText(HTMLParser):
-    """The words of an HTML block. All else in it is reported."""
-
-    def __init__(self, report: Report) -> None:
-        super().__init__()
-        self.pieces: list[str] = []
-        self._report = report
-        self._hidden_by = ""  # the open tag whose text is not prose
-
-    def handle_starttag(self, tag: str, attrs: object) -> None:
-        if self._hidden_by:
-            return
-        if tag in _HIDDEN:
-            self._hidden_by = tag
-        self._report.drop(_HIDDEN.get(tag, _MARKUP), self.get_starttag_text() or "")
-        if _BREAKING_TAG.fullmatch(tag):
-            self.pieces.append(" ")
-
-    def handle_endtag(self, tag: str) -> None:
-        if tag == self._hidden_by:
-            self._hidden_by = ""
-
-    def handle_data(self, data: str) -> None:
-        if not self._hidden_by:
-            self.pieces.append(data)
-
-    def handle_comment(self, data: str) -> None:
-        self._report.drop(_MARKUP, data)
-
-    handle_decl = handle_pi = unknown_decl = handle_comment  # type: ignore[assignment]
+_NO_PROSE_START = re.compile(r"\s*<(?:pre|script|style)\b", re.IGNORECASE)
+_TAG_OR_COMMENT = re.compile(r"<!--(?s:.*?)(?:-->|\Z)|<[a-zA-Z!?][^<>]*>")
 
 
 def paragraphs_of(reading: Reading, text: str) -> Iterator[list[str]]:
@@ -77,10 +47,7 @@ def paragraphs_of(reading: Reading, text: str) -> Iterator[list[str]]:
         elif token.type == "definition":
             reading.report.drop("link definitions", f"{token.meta['label']} {token.meta['url']}")
         elif token.type == "html_block":
-            html = _VisibleText(reading.report)
-            html.feed(token.content)
-            html.close()
-            yield [" ".join("".join(html.pieces).split())]
+            yield from _html_block(reading, token.content)
         elif token.type == "inline":
             (inline,) = inlines.parseInline(
                 _EXTENSIONS.sub(partial(_shown, reading), token.content), references
@@ -89,6 +56,15 @@ def paragraphs_of(reading: Reading, text: str) -> Iterator[list[str]]:
             prose, addresses = _BARE_ADDRESS.subn("", prose)
             reading.report.drop("link targets", count=addresses)
             yield _GAP_BEFORE_A_STOP.sub("", prose).split("\n")
+
+
+def _html_block(reading: Reading, html: str) -> Iterator[list[str]]:
+    if not _NO_PROSE_START.match(html):  # Such a block is counted whole.
+        for markup in _TAG_OR_COMMENT.findall(html):
+            reading.report.drop(_MARKUP, markup)
+    root = parsed(reading, html)
+    leave_out(root, "pre", "code blocks", reading.report)
+    return ([" ".join(lines)] for lines in paragraphs_in(root, reading.report))
 
 
 def _count_overflow(reading: Reading, table: list[str]) -> None:

@@ -1,0 +1,141 @@
+"""What the apps write in people's messages, in the languages that they are most used in."""
+
+
+def _whole(*phrases: str) -> str:
+    return rf"\A(?:{'|'.join(phrases)})[.。]?\s*\Z"
+
+
+def _any(*patterns: str) -> str:
+    return "|".join(patterns)
+
+
+_FILE = r"[^\n]{1,200}\.\w{2,5}"
+
+_WHATSAPP_DELETED = _any(
+    "This message was deleted|You deleted this message",
+    "Diese Nachricht wurde gelöscht|Du hast diese Nachricht gelöscht",
+    "Se eliminó este mensaje|Eliminaste este mensaje|Este mensaje fue eliminado",
+    "Ce message a été supprimé|Vous avez supprimé ce message",
+    "Questo messaggio è stato eliminato|Hai eliminato questo messaggio",
+    "Mensagem apagada|Esta mensagem foi apagada|Você apagou esta mensagem",
+    "Dit bericht is verwijderd|(?:Je|U) hebt dit bericht verwijderd",
+    "Данное сообщение удалено|Сообщение удалено|Вы удалили (?:данное|это) сообщение",
+    "Bu mesaj silindi|Bu mesajı sildiniz|Ta wiadomość została usunięta",
+    "Pesan ini (?:telah )?dihapus|Anda (?:telah )?menghapus pesan ini",
+    "تم حذف هذه الرسالة|لقد حذفت هذه الرسالة|यह संदेश मिटाया गया|삭제된 메시지입니다",
+)
+_WHATSAPP_MEDIA = _any(
+    "m[eéií]d[iy]|omit|меди|меді|미디어|メディア|媒[体體]|影音|وسائط|מדיה|मीडिया|สื่อ|πολυμέσ",
+    r"phương tiện|: [^<>]+\.\w{2,5}(?=>)",
+)
+_WHATSAPP_EDITED = _any(
+    "edit[eaó]|bearbeitet|modifi|bewerkt|изменено|düzenlendi|diedit|edytowan|수정|編[集輯]|编辑",
+    "تعديل|संपादित",
+)
+_WHATSAPP_ATTACHED = _any(
+    "file attached|Datei angehängt|archivo adjunto|fichier joint|file allegato|arquivo anexado",
+    "bestand bijgevoegd|файл добавлен|dosya ekli|file terlampir|파일 첨부됨",
+)
+# An iPhone starts its own words with U+200E, in any language.
+WHATSAPP = _any(
+    r"\A\u200e(?!\S+\.\w+ \()[^\n]*",
+    rf"\A{_FILE}(?: • \u200e?[^\n\u200e]{{1,20}})? \u200e[^\n]*",
+    r"\u200e(?:<[^<>\n]+>|\w+(?: \w+){1,2})\Z",
+    rf"\A<(?i:[^<>\n]{{0,40}}(?:{_WHATSAPP_MEDIA})[^<>\n]{{0,40}})>",
+    rf"<(?i:[^<>\n]{{1,40}}(?:{_WHATSAPP_EDITED})[^<>\n]{{0,40}})>\Z",
+    rf"\A\u200e?(?:[A-Z]{{3}}-\d{{8}}-WA\S+ \([^()\n]+\)|{_FILE} \((?:{_WHATSAPP_ATTACHED})\))",
+    r"\A\w+: https://maps\.google\.com/\?q=\S+",
+    r"\APOLL:\n|(?<=\n)OPTION: [^\n]* \(\d+ votes?\)",
+    _whole(
+        _WHATSAPP_DELETED,
+        "null|(?:image|video|audio|sticker|GIF|document|Contact card) omitted",
+        r"Missed (?:voice|video) call|live location shared|Waiting for this message(?:\. This .*)?",
+    ),
+)
+WHATSAPP_ENCRYPTED = _any(
+    "end-to-end|Ende-zu-Ende|extremo a extremo|bout en bout|ponta a ponta|сквозн|uçtan uca|종단간",
+)
+WHATSAPP_EVENT = "added|removed|left|joined using|created (?:this )?group|changed (?:the|this)"
+
+KAKAOTALK_NOTICE = _any(
+    r".{1,200}님[이을] (?:들어왔|나갔|내보냈|초대[했하]\w?)습니다\..{0,200}",
+    r"채팅방 관리자가 메시지를 가렸습니다\.|메시지가 삭제되었습니다\.",
+    r".{1,80} (?:joined|left|has been removed from|invited .{1,200} to) this chatroom\.",
+)
+KAKAOTALK = _whole(
+    KAKAOTALK_NOTICE,
+    r"사진(?: \d+장)?|동영상|\(?이모티콘\)?|음성메시지",
+    "삭제된 메시지입니다|<(?:사진|동영상) 읽지 않음>",
+    r"(?:보이스톡|페이스톡) ?(?:해요|취소|부재중|응답없음|[\d:]+)|샵검색: #.*",
+    r"Photo|\d+ photos|Videos?|Emoticons?|Voice (?:Note|Message)",
+    "This message (?:was|has been) deleted",
+    rf"(?:파일|File): {_FILE}|[0-9a-f]{{32,}}\.\w{{3,4}}",
+)
+
+_LINE_ATTACHED = _any(
+    "Sticker|Photo|Video|File|Voice message|Contact|Albums?|Notes?|Location|Gift|Poll",
+    "スタンプ|写真|動画|ファイル|ボイスメッセージ|連絡先|アルバム|ノート|位置情報|プレゼント|投票",
+    "貼圖|照片|影片|檔案|語音訊息|聯絡資訊|相簿|記事本|位置訊息|贴图|图片|视频|文件",
+    "스티커|사진|동영상|파일|음성메시지|สติกเกอร์|รูป|ภาพ|วิดีโอ|ไฟล์|ข้อความเสียง|Stiker|Foto",
+)
+LINE = _any(
+    rf"\A\[(?:{_LINE_ATTACHED})\]",
+    _whole(
+        r"☎.*|\[(?:Location|位置情報|位置訊息)\].*",
+        r".{0,40}(?:unsent a message|メッセージの送信を取り消しました|已收回訊息)",
+    ),
+)
+
+# Of a copied message. All that follows `Forwarded from` is someone else's.
+TELEGRAM = _any(
+    r"\A\[Forwarded from [^\n]*\][\s\S]*",
+    r"(?m:^\[(?:In reply to [^\n]*| (?:Photo|Album|Video|GIF|Voice message|Video message) )\]$)",
+    r"(?m:^\[ (?:\S* ?Sticker|File : [^\n]*) \]$)",
+)
+
+SLACK = _any(
+    r" ?\(edited\)(?=\n|\Z)",
+    r"(?m:^(?:\d+ repl(?:y|ies)|Last reply .{1,40}View thread|joined #\S+\.)$)",
+    _whole("This message was deleted"),
+)
+
+DISCORD = _any(
+    r"(?m:^\{(?:Attachments|Embed|Stickers|Reactions|Components|Forwarded Message)\}$)[\s\S]*",
+    r"\n={62}\nExported [\s\S]*",
+    r" ?\(edited\)(?=\n|\Z)",
+    r"\A(?:Joined the server|Pinned a message|Started a thread|Left the group)\.(?=\n|\Z)",
+    r"\A(?:Added .{1,40} to|Removed .{1,40} from) the group\.(?=\n|\Z)",
+    r"\A(?:Started a call that lasted \S+ minutes\.|Changed the channel (?:name[:.]|icon\.).*)",
+)
+
+_SOMEONE = r"(?:You|[^\W\d_a-z][^\n]{0,60}?|[\w.]+)"
+META = _whole(
+    rf"{_SOMEONE} sent (?:an attachment|a (?:photo|video|link|sticker|GIF|voice message))\.",
+    rf"{_SOMEONE} (?:shared a story|sent a live location|unsent a message)\.?",
+    rf"(?:{_SOMEONE} l|L)iked a message|(?:{_SOMEONE} r|R)eacted \S+ to your message ?",
+    rf"{_SOMEONE} (?:started|joined|missed) (?:an?|the|your) (?:audio |video )?(?:call|chat)\.",
+    rf"{_SOMEONE} (?:named the group .+|left the group|created the group|changed the \w+ photo)\.",
+    rf"{_SOMEONE} (?:added .+ to|removed .+ from) the group\.",
+    rf"{_SOMEONE} set (?:the nickname for .+|\w+ (?:own )?nickname|the emoji) to .+\.",
+    "(?:The video|The audio|Video|Audio) (?:call|chat) ended",
+    "You are now connected on Messenger|Say hi to your new Facebook friend, .+",
+)
+
+# What a document puts before a colon, or a server after its time stamp, that is nobody's name.
+HEADINGS = _any(
+    "trace|debug|dbg|info|inf|notice|warn|warning|wrn|error|err|crit|critical|fatal|alert|severe",
+    "server|database|db|kernel|system|worker|cache|api|scheduler|backup|status|request|response",
+    "note|nb|action|decision|resolved|motion|agreed|present|absent|apologies|item|todo|done|next",
+    "q|a|question|answer|frage|antwort|pregunta|respuesta|réponse|질문|답변|답|问|答",
+    "tip|hint|caution|important|example|usage|step|problem|symptom|cause|fix|solution|result",
+    "ingredients?|method|directions|serves|prep|cook|breakfast|lunch|dinner|snack",
+    "title|author|name|date|time|subject|from|to|cc|summary|description|rating|pros?|cons?",
+    "term|word|definition|meaning|synonyms?|front|back|english|french|german|spanish|korean",
+    "(?:mon|tues|wednes|thurs|fri|satur|sun)day|morning|afternoon|evening|night|mood|weather",
+    "today|yesterday|day|week|verse|chorus|bridge|intro|outro|added|changed|fixed|removed|feat",
+)
+# Signs that lines are said to someone.
+TALK = _any(
+    r"[?？؟¿ㅋㅎㅠㅜ\U0001f600-\U0001f64f]|[요야어자까네래지]\W*$|[吗吧呢你ねよ]",
+    r"\b(?:you|your|u|hi|hey|hello|lol|haha|thanks|yes|yeah|sorry|du|tu|te|hola|oi|ты|привет)\b",
+)
