@@ -15,7 +15,8 @@ from lm.parallel import map_shards
 from lm.progress import Progress, silent
 from lm.text.batches import Batch, batches, pack
 from lm.text.capitals import Capitals
-from lm.text.codec import Codec, chunk_texts, sentence_bounds, token_places, with_habits
+from lm.text.codec import Codec, chunk_texts, sentence_bounds, token_places
+from lm.text.habits import with_abbreviations, with_habits
 from lm.text.labels import Labels
 from lm.text.spans import Spans
 from lm.text.structure import PARAGRAPH, Structure
@@ -57,7 +58,8 @@ def read_text(
     capitals, chunk_cases = Capitals.of_chunks(texts, tokenized)
     ids, cases = _expand(chunk_ids, chunk_tokens, chunk_cases)
     structure = _by_token(structure, chunk_ids, chunk_tokens, ids)
-    codec = with_habits(Codec(chosen, vocabulary, capitals), ids, cases, structure.line_ends)
+    codec = with_abbreviations(Codec(chosen, vocabulary, capitals), ids, cases, structure)
+    codec = with_habits(codec, ids, cases, structure)
     text = Text(codec, ids, labels, structure, cases=cases)
     filled = np.diff(text.bounds) > 1
     return text if filled.all() else text.select(filled)

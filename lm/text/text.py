@@ -10,7 +10,8 @@ from lm.arrays import Ints, Mask, blocks, bounds_of, scramble
 from lm.derived import Indexes
 from lm.errors import LmError
 from lm.text.capitals import Capitals
-from lm.text.codec import Codec, sentence_bounds, with_habits
+from lm.text.codec import Codec, sentence_bounds
+from lm.text.habits import with_habits
 from lm.text.labels import Labels
 from lm.text.structure import Structure
 from lm.text.tokenizers import JOINER
@@ -88,8 +89,8 @@ class Text:
         if self.cases is None:
             return self.codec
         tokens = sentences.repeat(np.diff(self.bounds))
-        line_ends = self.structure.line_ends[tokens]
-        return with_habits(self.codec, self.ids[tokens], self.cases[tokens], line_ends)
+        structure = self.structure.select(sentences, tokens)
+        return with_habits(self.codec, self.ids[tokens], self.cases[tokens], structure)
 
     def ids_of(self, sentences: Mask) -> Ints:
         return self.ids.compress(sentences.repeat(np.diff(self.bounds)))
