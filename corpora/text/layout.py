@@ -25,7 +25,7 @@ _NEARBY = 4  # lines on either side
 # In columns: the margins that text is wrapped to, and a line that is longer than any of verse.
 _NARROWEST, _WIDEST, _LONG = 28, 250, 100
 
-_INNER_END = re.compile(rf"[{STOPS}](?<!\s.)(?:[{re.escape(CLOSERS)}]* +\S|(?<![.!?])\w)")
+_INNER_END = re.compile(rf"[{STOPS}](?<! \.)(?:[{re.escape(CLOSERS)}]* +\S|(?<![.!?])\w)")
 _PAUSES = ",;—，、；،"
 _KOREAN_ENDINGS = "다요죠네음함임듯ㅋㅎㅠㅜ~^"  # They show where an item with no stop ends.
 
@@ -55,12 +55,13 @@ class Lines:
         self.ended = _mask(mark in STOPS for mark in marks)
         self.paused = _mask(mark in _PAUSES for mark in marks)
         self.small = _mask(map(str.islower, firsts))  # It starts with a small letter.
-        self._may_go_on = _mask(first.isalpha() and not first.isupper() for first in firsts)
-        self._closed = self.ended | _mask(mark in _KOREAN_ENDINGS for mark in marks)
+        self.capitals = _mask(map(str.isupper, shapes))
+        self._caseless = self.capitals | _mask(c.isalpha() and c.lower() == c for c in firsts)
+        self._closed = _mask(mark in _KOREAN_ENDINGS for mark in marks)
         self._several = _mask(map(bool, map(_INNER_END.search, shapes)))  # sentences
         steps = np.diff(np.flatnonzero(_mask(map(bool, lines))), append=2 * len(lines) + 2)
         self.joined: Mask = steps == 1  # No blank line parts it from the next.
-        if not self.joined.any():
+        if self.text and not self.joined.any():
             self.joined = steps == 2  # if it is double-spaced
             if self._wrapped_votes().sum() <= 0 and self._verse_votes().sum() <= _LEAD:
                 self.joined = steps == 1
@@ -103,8 +104,17 @@ class Lines:
         """For a sentence that breaks off at the margin. Against a line that stops short of it."""
         margin = self.margin()
         at_margin = (abs(self.width - margin) < margin / 4) & (margin >= _NARROWEST)
-        goes_on = below(self._may_go_on) & self._has_stops_nearby
-        votes = np.where(self._closed, -0.5, np.where(at_margin, np.where(goes_on, 2.5, -1), -3))
+        goes_on = self._has_stops_nearby
+        votes = np.select(
+            [
+                self.ended & (self.width < 1.25 * margin),
+                ~at_margin | self._closed,
+                goes_on & below(self.small),
+                goes_on & below(self._caseless),
+            ],
+            [-0.5, -3, 2.5, 1],
+            default=-1,
+        )
         return np.where(self.width > _WIDEST, -3, votes * self.joined)
 
     def _verse_votes(self) -> Numbers:
@@ -123,7 +133,8 @@ class Lines:
     def _is_in_stanzas(self, part: slice) -> bool:
         """Short lines, most with no stop, in groups of a few."""
         in_groups = 0.5 <= self.joined[part].mean() < 0.9 and not self.joined[part][:-1].all()
-        return bool(in_groups and self.width[part].max() <= _LONG and self.ended[part].mean() < 0.5)
+        like_verse = (self.width <= _LONG) & ~self.ended
+        return bool(in_groups and like_verse[part].mean() > 0.5)
 
     @cached_property
     def _has_stops_nearby(self) -> Mask:

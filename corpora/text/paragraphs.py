@@ -27,7 +27,7 @@ class Paragraphs:
         indented = below(lines.indent) > lines.indent
         listed = np.array([bool(_LIST_ITEM.match(line)) for line in lines.text])
         introduces = lines.ended | np.array([line[-1] == ":" for line in lines.text])
-        capitals = np.array([line.isupper() for line in lines.text])
+        capitals = lines.capitals
         heading = capitals & ~below(capitals) & ~np.roll(lines.joined, 1) & ~lines.paused
         self._stanza_ends = ~lines.joined | (heading & fresh)
         self._turns_over = indented & (lines.width > _TURNOVER_WIDTH) & lines.joined & ~lines.ended

@@ -1,6 +1,7 @@
 """Text that is no play, as sentences: each part of it read by its own layout."""
 
 from collections.abc import Iterable, Iterator
+from itertools import chain
 
 import pyarrow as pa
 
@@ -11,7 +12,7 @@ from corpora.text.items import as_sentences, trimmed
 from corpora.text.layout import Layout, Lines
 from corpora.text.paragraphs import Paragraphs, is_punctuated
 from corpora.text.sentences import Splitter
-from corpora.text.verse import verse_sentences, without_section_marks
+from corpora.text.verse import is_song, verse_sentences, without_section_marks
 
 _SAMPLES, _SAMPLE_BYTES = 16, 1_500  # from a long passage, to see whether it is all items
 
@@ -50,22 +51,17 @@ def _is_long_list(passage: bytes) -> bool:
     samples = (
         passage[n * step : n * step + _SAMPLE_BYTES].split(b"\n")[1:-1] for n in range(_SAMPLES)
     )
-    lines = Lines("\n".join(b"\n".join(sample or [b"."]).decode() for sample in samples))
-    if len(lines.text) < 4 * _SAMPLES:
+    sample = b"\n".join(chain.from_iterable(samples)).decode()
+    lines = Lines(sample)
+    if len(lines.text) < 4 * _SAMPLES or lines.might_be_paragraphs(slice(None)) or is_song(sample):
         return False
-    return all(layout is Layout.ITEMS for layout, _ in lines.parts("auto")) and not (
-        lines.might_be_paragraphs(slice(None))
-    )
+    return all(layout is Layout.ITEMS for layout, _ in lines.parts("auto"))
 
 
 def _read_parts(reading: Reading, text: str, asked: str, marked_up: bool) -> Batches:
     split = reading.options.split
-    song = (
-        None
-        if asked == "prose" or split == "lines"
-        else without_section_marks(text, reading.report)
-    )
-    lines = Lines(song or text)
+    song = asked != "prose" and split != "lines" and is_song(text)
+    lines = Lines(without_section_marks(text, reading.report) if song else text)
     if not lines.text:
         return
     splitter = Splitter(text)

@@ -26,6 +26,8 @@ _STOP = re.compile(
     rf"(?=(?:[{re.escape(_OPENERS)}] ?){{0,4}}(?P<next>\w{{0,30}}))"
 )
 _STOP_IN_MID_SENTENCE = re.compile(r"\.(?=,|\s+([^\W\dA-Z_]))")
+_SPACES = " \t\u3000"
+_GAP = re.compile(r"[ \n]")
 _MID_LINE = re.compile(r"(?<=\w )")
 _DOTTED = re.compile(r"(?:[^\W\d]{1,2}\.)+[^\W\d]")
 _NO_VOWEL = re.compile(r"(?!.*(.)\1)[b-df-hj-np-tv-xzбвгджзк-нп-тф-щ]+")  # but not `hmm`
@@ -179,10 +181,9 @@ def _last_word(text: str, end: int) -> str:
 def _bounded(sentence: str) -> Iterator[str]:
     start = 0
     while len(sentence) - start > LONGEST_SENTENCE:
-        space = sentence.find(" ", start + LONGEST_SENTENCE // 2)
-        if space < 0:
+        if not (gap := _GAP.search(sentence, start + LONGEST_SENTENCE // 2)):
             break
-        yield sentence[start:space].strip()
-        start = space + 1
-    if rest := sentence[start:].lstrip().rstrip(" \t\u3000"):
+        yield sentence[start : gap.end()].lstrip().rstrip(_SPACES)
+        start = gap.end()
+    if rest := sentence[start:].lstrip().rstrip(_SPACES):
         yield rest

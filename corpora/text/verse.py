@@ -24,14 +24,16 @@ _SECTION_MARK = re.compile(
 _SONG = re.compile(rf"{_REFRAIN}|\[verse", re.IGNORECASE)
 
 
-def without_section_marks(text: str, report: Report) -> str | None:
-    """A song's lines without `[Chorus]` and the like, or None if the text has no song's marks."""
+def is_song(text: str) -> bool:
+    """Whether its sections are marked, as by `[Chorus]`."""
     marks = _SECTION_MARK.findall(text)
-    if len(marks) < 2 or not any(map(_SONG.search, marks)):
-        return None
-    for mark in marks:
+    return len(marks) > 1 and any(map(_SONG.search, marks))
+
+
+def without_section_marks(song: str, report: Report) -> str:
+    for mark in _SECTION_MARK.findall(song):
         report.drop("section marks of songs", mark)
-    return _SECTION_MARK.sub("\n", text)
+    return _SECTION_MARK.sub("\n", song)
 
 
 def verse_sentences(stanzas: list[list[str]], names: Collection[str] | None) -> list[list[str]]:
