@@ -5,14 +5,11 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, groupby
 from pathlib import PurePath
 
-from corpora import limits
 from corpora.batches import Batches, as_document, batch_of, split_lines, tidy_label, with_line_ends
-from corpora.decoding import lines_of, sample_lines
 from corpora.plays.script import Script, Speech
 from corpora.plays.tags import Tagging, tagging_of
 from corpora.reading import Reading
 from corpora.text import gutenberg
-from corpora.text.chat import opening_of, read_chat
 from corpora.text.dialogue import dialogue
 from corpora.text.items import cleaned
 from corpora.text.passages import read_passages
@@ -25,21 +22,11 @@ def read_verbatim(reading: Reading, blocks: Iterator[bytes]) -> Batches:
     return (batch_of(split_lines(block)) for block in blocks)
 
 
-def read_text(reading: Reading, blocks: Iterator[bytes], *, markdown: bool = False) -> Batches:
+def read_text(reading: Reading, blocks: Iterator[bytes]) -> Batches:
     blocks = map(cleaned, blocks)
     first = next(blocks, b"")
     blocks = chain([first], blocks)
-    sample = sample_lines(first)
-    if markdown and not shows_a_play(sample):
-        from corpora.text.markdown import paragraphs_of
-
-        text = reading.whole(blocks, "Markdown", limits.MARKDOWN_BYTES).decode()
-        yield from read_paragraphs(reading, paragraphs_of(reading, text))
-    elif reading.options.split != "lines" and (
-        opening := opening_of(sample, staged=shows_a_play(sample))
-    ):
-        yield from read_chat(reading, chain.from_iterable(map(lines_of, blocks)), opening)
-    elif gutenberg.is_gutenberg(first):
+    if gutenberg.is_gutenberg(first):
         for title, text in gutenberg.books(reading, blocks):
             if tagging := _tagging(reading, text):
                 yield from as_document(_read_play(reading, text, tagging, title))
