@@ -90,6 +90,7 @@ def _codec_arrays(prefix: str, codec: Codec) -> Arrays:
         f"{prefix}capitals.votes": codec.capitals.votes,
         f"{prefix}capitals.usual": codec.capitals.usual,
         f"{prefix}capitals.openings": codec.capitals.openings,
+        f"{prefix}capitals.abbreviations": np.frombuffer(codec.capitals.abbreviations, np.uint8),
     }
 
 
@@ -147,6 +148,7 @@ def _codec(prefix: str, facts: Facts, arrays: Arrays) -> Codec:
         arrays[f"{prefix}capitals.votes"],
         arrays[f"{prefix}capitals.usual"],
         arrays.get(f"{prefix}capitals.openings", Capitals().openings),
+        bytes(arrays.get(f"{prefix}capitals.abbreviations", b"")),
     )
     vocabulary = Vocabulary(arrays[f"{prefix}vocabulary"].tobytes())
     return Codec(BY_NAME[facts["tokenizer"]], vocabulary, capitals)

@@ -1,20 +1,23 @@
 """A trie of n-grams in flat arrays."""
 
 from collections.abc import Sequence
-from functools import cached_property, partial
+from functools import cached_property
 from itertools import pairwise
 from threading import Lock
 
 import numpy as np
 
+from lm import spill
 from lm.arrays import Ints, Mask, blocks, blocks_of_runs, sort_with_order
 from lm.keytable import MISSING, KeyTable
-from lm.parallel import run_shards
+from lm.memory import fits_in_memory
+from lm.ngrams.linking import suffix_links
 from lm.text.vocabulary import END, START
 
 ROOT = MISSING  # the empty context, which is also what an unknown one falls back to
 MAX_NODES = 2**31 - 1
 _SEARCH_COST_IN_INSERTS = 2
+_PEAK_BYTES_A_KEY = 100  # in building a hash table, and as much again for others
 _FEW = 256  # searches, which are not worth sorting or hashing
 
 
@@ -97,7 +100,7 @@ class Trie:
         level = self.keys[self.level(order)]
         if self._searches[order] * _SEARCH_COST_IN_INSERTS > len(level):
             with self._building[order]:
-                if order not in self._tables:
+                if order not in self._tables and fits_in_memory(_PEAK_BYTES_A_KEY * len(level)):
                     self._tables[order] = KeyTable(level, are_distinct=True)
 
     def find_rows(self, rows: Ints) -> Ints:
@@ -171,27 +174,7 @@ class Trie:
     @cached_property
     def suffixes(self) -> Ints:
         """For each node, the longest known n-gram that ends it; ROOT for a unigram."""
-        suffixes = np.full(len(self), ROOT, np.int32)
-        if self.order > 1:
-            suffixes[self.level(2)] = self.words[self.level(2)]
-        for order in range(3, self.order + 1):
-            level = self.level(order)
-            was_built = order - 1 in self._tables
-            self.expect_searches(order - 1, len(self))
-            run_shards(partial(self._link, suffixes, order), blocks(level.start, level.stop))
-            if not was_built:
-                self._tables.pop(order - 1, None)
-                self._searches[order - 1] = 0  # or one keystroke would build it again
-        return suffixes
-
-    def _link(self, suffixes: Ints, order: int, block: slice) -> None:
-        shorter, words = suffixes.take(self.parents[block]), self.words[block]
-        found = self.find(order - 1, shorter, words)
-        # An ARPA file may list an n-gram without its suffix.
-        while len(lacking := (found < 0).nonzero()[0]):
-            found[lacking] = self._search(0, len(self), pack_keys(shorter[lacking], words[lacking]))
-            shorter[lacking] = suffixes.take(shorter[lacking])
-        suffixes[block] = found
+        return suffix_links(self.keys, self.edges)
 
     def up_to(self, order: int) -> "Trie":
         """The same counts, to a lower order."""
@@ -206,11 +189,16 @@ class Trie:
 
     def keep(self, kept: Mask) -> "Trie":
         """Without the other nodes. A kept node's parent and word must be kept too."""
-        numbers = np.append(kept.cumsum(dtype=np.int32) - 1, np.int32(ROOT))
-        keys = self.keys.compress(kept)
-        keys = pack_keys(numbers.take(keys >> 32), numbers.take(keys & 0xFFFFFFFF))
+        numbers = spill.zeros(len(self) + 1, np.int32)
+        numbers[ROOT] = ROOT
+        for block in blocks(0, len(self)):
+            numbers[block] = kept[block].cumsum() + numbers[block.start - 1]
         edges = [0, *(numbers[edge - 1] + 1 for edge in self.edges[1:])]
-        return Trie(keys, edges, None if self.counts is None else self.counts.compress(kept))
+        keys = spill.compress(self.keys, kept)
+        for block in blocks(0, len(keys)):
+            parents, words = keys[block] >> 32, keys[block] & 0xFFFFFFFF
+            keys[block] = pack_keys(numbers.take(parents), numbers.take(words))
+        return Trie(keys, edges, None if self.counts is None else spill.compress(self.counts, kept))
 
 
 def unigram_keys(vocabulary_size: int) -> Ints:
