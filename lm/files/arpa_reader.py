@@ -203,9 +203,3 @@ class _Reader:
         self._log10[level] = log10.take(permutation)
         if order < self._trie.order:
             self._weights[level] = weights.take(permutation)
-
-
-def read_arpa(path: Path, progress: Progress) -> tuple[Vocabulary, Backoff]:
-    """Until lm/api.py calls lm.files.storing."""
-    fit = load_arpa(path, None, progress)
-    return fit.codec.vocabulary, fit.backoff

@@ -67,13 +67,3 @@ def _lines(backoff: Backoff, spaced: Any, order: int, with_weights: bool, nodes:
 def _as_text(values: Floats) -> Any:
     finite = np.where(values == -np.inf, LOG10_OF_ZERO, values + 0)  # + 0: never "-0"
     return pa.array(finite).cast(pa.string())
-
-
-def write_arpa(path: Any, backoff: Backoff, vocabulary: Any, progress: Progress) -> None:
-    """Until lm/model.py calls lm.files.storing."""
-    from lm.files.atomic import replacing
-    from lm.text.codec import Codec
-
-    with replacing(path) as stream:
-        fit = Fit(Codec(None, vocabulary), backoff, "arpa")  # type: ignore[arg-type]
-        stream_arpa(stream, fit, path.suffix == ".gz", progress)

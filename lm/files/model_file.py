@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 
 from lm.completion.classes import WordClasses
-from lm.decoding import Decoder
 from lm.derived import Arrays, Indexes
 from lm.files.container import Facts
 from lm.fit import Fit
@@ -53,8 +52,8 @@ def take_apart(fit: Fit, keep_text: bool) -> tuple[Facts, Arrays]:
     if text is not None:
         arrays["text.ids"] = text.ids
         arrays |= _named("text.", text.structure.arrays)
-        if (cases := getattr(text, "cases", None)) is not None:
-            arrays["text.cases"] = cases
+        if text.cases is not None:
+            arrays["text.cases"] = text.cases
         if text.codec is not fit.codec:
             arrays |= _codec_arrays("text.", text.codec)
         facts["labels"] = {title: names for title, (names, _) in text.labels.columns.items()}
@@ -132,9 +131,7 @@ def _text(codec: Codec, facts: Facts, arrays: Arrays) -> Text:
     labels: dict[str, Any] = facts["labels"]
     columns = {title: Column(names, arrays[f"labels.{title}"]) for title, names in labels.items()}
     text_codec = _codec("text.", facts, arrays) if "text.vocabulary" in arrays else codec
-    text = Text(text_codec, arrays["text.ids"], Labels(columns))
-    if "text.cases" in arrays:
-        text = replace(text, cases=arrays["text.cases"])
+    text = Text(text_codec, arrays["text.ids"], Labels(columns), cases=arrays.get("text.cases"))
     if "text.opens" in arrays or "text.line_ends" in arrays:
         stored = arrays.get("text.opens"), arrays.get("text.line_ends")
         return replace(text, stored_structure=Structure.of(len(text), len(text.ids), *stored))
@@ -152,34 +149,3 @@ def _codec(prefix: str, facts: Facts, arrays: Arrays) -> Codec:
     )
     vocabulary = Vocabulary(arrays[f"{prefix}vocabulary"].tobytes())
     return Codec(BY_NAME[facts["tokenizer"]], vocabulary, capitals)
-
-
-# Until lm/api.py and lm/model.py call lm.files.storing.
-
-
-def write_model(path: Any, fit: Fit, keep_text: bool, suffix_array: Any) -> None:
-    from importlib import import_module
-
-    if suffix_array is not None and fit.text is not None:
-        fit.text.indexes.by_name["suffix_array"] = {"order": suffix_array}
-    import_module("lm.files.storing").save_fit(fit, path, keep_text, False, lambda *_: None)
-
-
-def read_model(path: Any) -> Any:
-    from importlib import import_module
-
-    fit = import_module("lm.files.storing").load_fit(path, "auto", False, lambda *_: None)
-    return (fit,)
-
-
-def _lend(owner: type, name: str, make: Any) -> None:
-    """Until Fit and Text have these properties themselves."""
-    from functools import cached_property
-
-    if not hasattr(owner, name):
-        setattr(owner, name, lent := cached_property(make))
-        lent.__set_name__(owner, name)
-
-
-_lend(Text, "indexes", lambda _: Indexes())
-_lend(Fit, "decoder", lambda fit: Decoder(fit.codec, fit.backoff))
