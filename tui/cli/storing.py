@@ -7,7 +7,7 @@ from pathlib import Path
 
 import click
 
-from lm.files.kinds import named_as_arpa
+from lm.files.kinds import check_contents, saves_as_arpa
 from tui.cli import output
 from tui.cli.command import Group, command
 from tui.cli.parameters import (
@@ -32,13 +32,21 @@ from tui.workbench.recipe import Recipe, flag_of, saved_model_path
     required=True,
     metavar="FILE",
     type=click.Path(path_type=Path, readable=False),
-    help="A .quoth file, or ARPA if it ends in .arpa or .arpa.gz.",
+    help="A .quoth file; or ARPA, if it ends in .arpa, .lm or .gz, or is - for standard output.",
 )
 @click.option("--keep-text", is_flag=True, help="Store the text too: for find and the copy check.")
+@click.option(
+    "--compact", is_flag=True, help="A small file for shipping, which expands when opened."
+)
 @click.option("--scheduler", metavar="ADDRESS", help="Tokenize and count on this Dask cluster.")
 @json_flag
 def train(
-    recipe: Recipe, target: Path, keep_text: bool, scheduler: str | None, as_json: bool
+    recipe: Recipe,
+    target: Path,
+    keep_text: bool,
+    compact: bool,
+    scheduler: str | None,
+    as_json: bool,
 ) -> None:
     """Train one model on the SOURCEs, and save it.
 
@@ -47,26 +55,38 @@ def train(
     """
     from tui.workbench.cluster import connected
 
-    _refuse_unused(recipe, target, keep_text, scheduler)
-    recipe.check_output(target)
+    is_piped = str(target) == "-"
+    is_arpa = is_piped or saves_as_arpa(target)
+    check_contents(is_arpa, keep_text, compact)
+    _refuse_unused(recipe, keep_text, scheduler)
+    if not is_piped:
+        recipe.check_output(target)
+    elif as_json:
+        raise click.UsageError("--json cannot go with -o -, which prints the model")
     with connected(scheduler) if scheduler else nullcontext() as executor:
         model = open_model(recipe, use_cache=False, executor=executor)
     model = model.only_label(progress=output.progress)
-    if keep_text:
+    if is_piped:
+        with output.data() as stream:
+            model.save(stream)
+        return
+    if keep_text and not compact:
         model.build_index()
-    model.save(target, keep_text=keep_text, progress=output.progress)
+    notes = model.save(target, keep_text=keep_text, compact=compact, progress=output.progress)
     found, size = model.stats(), target.stat().st_size
     if as_json:
         output.records([asdict(found) | {"file": str(target), "bytes": size}])
-    kind = "an ARPA file" if named_as_arpa(target) else "a Quoth model"
+    kind = "an ARPA file" if is_arpa else "a Quoth model"
     output.note(f"wrote {target}, {kind}: {number(sum(found.ngrams))} n-grams, {megabytes(size)}")
-    if named_as_arpa(target) and model.tokenizer != "whitespace":
+    for note in notes:
+        output.note(note)
+    if is_arpa and model.tokenizer != "whitespace":
         output.note("its tokens are in lower case: `quoth tokenize` gives other text the same form")
 
 
-def _refuse_unused(recipe: Recipe, target: Path, keep_text: bool, scheduler: str | None) -> None:
-    if keep_text and (named_as_arpa(target) or recipe.counts):
-        raise click.UsageError("--keep-text needs text to keep, and a .quoth file to keep it in")
+def _refuse_unused(recipe: Recipe, keep_text: bool, scheduler: str | None) -> None:
+    if keep_text and recipe.counts:
+        raise click.UsageError("--keep-text needs text to keep, and --counts has none")
     if all(map(saved_model_path, recipe.sources)):
         for_text = {"split", "column", "layout"} if recipe.mix_on is None else set()
         if recipe.mix_on is None and recipe.vocabulary is None:
