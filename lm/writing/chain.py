@@ -19,6 +19,7 @@ from lm.text.vocabulary import END, START, UNKNOWN
 from lm.writing.sampling import Sampling
 
 _LONGEST_WAY_OUT = 12  # tokens
+_MANY_WALKERS = 500
 _MOST_REDRAWS = 30
 _LOG10_OF_NEVER = -99
 _JUST_UNDER_ONE = 1 - 1e-6  # so that rounding never lands a draw in the next family
@@ -136,28 +137,34 @@ class Chain:
             choices = draw(states, random) if is_free else self._ways_out[states]
             tokens = self._tokens[choices]
             goes_on = (tokens != self.stop).nonzero()[0]
-            walkers, states = walkers[goes_on], self._next[choices[goes_on]]
-            steps.append((walkers, tokens[goes_on]))
+            walkers, states = walkers.take(goes_on), self._next.take(choices.take(goes_on))
+            steps.append((walkers, tokens.take(goes_on)))
         finished[walkers] = False
         all_walkers = np.concatenate([walkers for walkers, _ in steps])
         bounds = bounds_of(np.bincount(all_walkers, minlength=len(finished)))
         step_numbers = np.arange(len(steps)).repeat([len(walkers) for walkers, _ in steps])
         values = np.empty(len(all_walkers), np.int32)
-        values[bounds[all_walkers] + step_numbers] = np.concatenate([tokens for _, tokens in steps])
+        values[bounds.take(all_walkers) + step_numbers] = np.concatenate(
+            [tokens for _, tokens in steps]
+        )
         return Ragged(values, bounds), finished
 
     def _draw(self, states: Ints, random: "np.random.Generator") -> Ints:
-        lows = self._lows[states]
-        widths = self._lows[1:][states] - lows
-        targets = lows + widths * random.uniform(0, _JUST_UNDER_ONE, len(states))
-        if len(targets) < 500:
-            return self._running[1:].searchsorted(targets, "right")
+        ends = self._running[1:]
+        if len(states) < _MANY_WALKERS:
+            return ends.searchsorted(self._targets(states, random), "right")
         # Many states have one choice. Searching the rest in order keeps the path in the cache.
-        choices = self._bounds[states]
-        undecided = (self._bounds[1:][states] - choices > 1).nonzero()[0]
-        order = undecided[sort_with_order(states[undecided])[1]]
-        choices[order] = self._running[1:].searchsorted(targets.take(order), "right")
+        choices = self._bounds.take(states)
+        undecided = (self._bounds[1:].take(states) - choices > 1).nonzero()[0]
+        targets = self._targets(states.take(undecided), random)
+        _, order = sort_with_order((targets * 256).astype(np.int64))
+        choices[undecided.take(order)] = ends.searchsorted(targets.take(order), "right")
         return choices
+
+    def _targets(self, states: Ints, random: "np.random.Generator") -> Floats:
+        lows = self._lows.take(states)
+        widths = self._lows[1:].take(states) - lows
+        return lows + widths * random.uniform(0, _JUST_UNDER_ONE, len(states))
 
     def _draw_or_back_off(self, states: Ints, random: "np.random.Generator") -> Ints:
         """A token that comes from a shorter context, though a longer one lists it, has had its
