@@ -2,24 +2,23 @@
 
 from collections.abc import Callable, Sequence
 from copy import copy
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from lm.arrays import Ints, Mask, blocks_of_runs, spread
+from lm.arrays import Ints, Mask, spread
 from lm.keytable import distinct
 from lm.text.addresses import in_address
 from lm.text.batches import line_of, pack
-from lm.text.capitals import ABBREVIATIONS, CAPITALISED, USUAL, Capitals, FormIndex, capitalise
+from lm.text.capitals import ABBREVIATIONS, USUAL, Capitals, FormIndex, capitalise
 from lm.text.spans import Spans
 from lm.text.tokenizers import ESCAPED_JOINER, JOINER, Tokenizer, has_letters, join_tokens
 from lm.text.vocabulary import END, FIRST_WORD, UNKNOWN, Vocabulary, escape_markers
 
 _JOINER_BYTES = JOINER.encode()
-_TOKENS_IN_A_BLOCK = 1 << 20
 _FEW_BYTES = 2000  # below this, finding the distinct chunks costs more than it saves
 
 
@@ -225,48 +224,3 @@ class Codec:
             places = np.cumsum(np.array(gaps, np.int64) + len(character.encode()))
             found[spans.starts.searchsorted(places, side="right") - 1] = True
         return found
-
-
-def with_habits(codec: Codec, ids: Ints, cases: Ints, line_ends: Mask) -> Codec:
-    """The codec with the capitals that these sentences show. It still knows every other form."""
-    vocabulary, form_tokens = codec.vocabulary, codec.form_index.tokens
-    counts = np.zeros(len(vocabulary), np.int64)
-    uses, votes = np.zeros((2, len(form_tokens)), np.int32)
-    openings = np.zeros(4 * len(vocabulary), np.int64)
-    may_open = ~codec.is_word & ~codec.holds_any(",;@#/&")
-    for block in blocks_of_runs(sentence_bounds(ids), _TOKENS_IN_A_BLOCK):
-        tokens, token_cases = ids[block], cases[block]
-        counts += np.bincount(tokens, minlength=len(counts))
-        before, after_stops = _tokens_before(codec, tokens)
-
-        places, entries = codec.form_index.find(tokens, token_cases)
-        merely_opens = may_open.take(before.take(places)) | line_ends[block][places - 1]
-        merely_opens &= token_cases.take(places) == CAPITALISED
-        uses += np.bincount(entries, minlength=len(uses))
-        votes += np.bincount(entries.compress(~merely_opens), minlength=len(uses))
-
-        for first_column, places in (0, (before == END).nonzero()[0]), (2, after_stops):
-            places = places.compress(token_cases.take(places) <= CAPITALISED)
-            cells = 4 * tokens.take(places) + first_column + token_cases.take(places)
-            openings += np.bincount(cells, minlength=len(openings))
-
-    capitals = Capitals(codec.capitals.forms, uses, votes).elected(vocabulary, counts)
-    is_ordinary = codec.count_characters(str.islower) > 0
-    is_ordinary[form_tokens.compress(capitals.usual)] = False
-    capitals = replace(capitals, openings=openings.reshape(-1, 4)[is_ordinary].sum(axis=0))
-    if not capitals.opens_lines:  # then a capital is meant wherever it stands
-        return codec.with_capitals(replace(capitals, votes=uses).elected(vocabulary, counts))
-    # A word of which these sentences tell nothing stays as the whole text has it.
-    telling_uses = counts - np.bincount(form_tokens, uses - votes, len(counts))
-    inherited = codec.capitals.usual & (telling_uses.take(form_tokens) == 0)
-    return codec.with_capitals(replace(capitals, usual=capitals.usual | inherited))
-
-
-def _tokens_before(codec: Codec, ids: Ints) -> tuple[Ints, Ints]:
-    """The token before each, passing over an abbreviation's dot, and the places after a stop."""
-    before = np.roll(ids, 1)  # END comes round to the front
-    after_stops = codec.is_stop.take(before).nonzero()[0]
-    is_abbreviated = codec.is_abbreviation.take(before.take(after_stops - 1))
-    after_dots = after_stops.compress(is_abbreviated)
-    before[after_dots] = before.take(after_dots - 1)
-    return before, after_stops.compress(~is_abbreviated)

@@ -4,6 +4,7 @@ import numpy as np
 import pyarrow as pa
 import pytest
 
+import corpora
 import lm
 from lm.text.capitals import CAPITALISED, LOWER, UPPER, USUAL
 from lm.text.codec import Codec
@@ -106,3 +107,23 @@ def test_usual_leaves_a_token_to_the_voice():
     ids = text.codec.encode(["so then bob. then bob. then"])
     cases = np.array([LOWER, USUAL, USUAL, LOWER, USUAL, LOWER, LOWER, LOWER, LOWER], np.uint8)
     assert text.codec.decode(ids, cases=cases) == ["So then Bob. Then bob. then"]
+
+
+def test_capitals_follow_the_abbreviations_that_the_reader_found(tmp_path):
+    path = tmp_path / "text.txt"
+    path.write_text("We sell pens, ink, misc. and paper. Then we rest. Bring misc. and tea.")
+    lm.train(corpora.load(path), order=2).save(tmp_path / "model.quoth")
+    codec = lm.load(tmp_path / "model.quoth").fit.codec
+    assert written(codec, "bring misc. and rest. we sell") == "Bring misc. and rest. We sell"
+
+
+def test_a_word_that_often_ends_a_sentence_inside_an_item_is_no_abbreviation():
+    text = read_text(["Thanks. See Capt. Roe", "Go and see", "I see it", "We see"] * 3)
+    assert text.codec.capitals.abbreviations == b"capt"
+    assert text.select(np.arange(12) == 1).codec.capitals.abbreviations == b""
+
+
+def test_sentences_that_the_reader_split_count_as_following_a_stop(tmp_path):
+    (tmp_path / "text.txt").write_text("We ran. Ah! what fun. We sat. We slept.")
+    codec = read_text(corpora.load(tmp_path / "text.txt")).codec
+    assert written(codec, "we sat. we ran") == "We sat. We ran"
