@@ -3,6 +3,7 @@
 import math
 import re
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import chain, pairwise, takewhile
@@ -76,8 +77,12 @@ class Script:
     def _outline(self) -> tuple[set[int], set[int]]:
         """The paragraphs that are no part of the play, and those that lead up to a speech."""
         outside, settings = set(range(len(self._originals))), set()
-        for stretch in self._stretches():
-            if self._cast.isdisjoint(name for number in stretch for name in self._speakers[number]):
+        stretches = self._stretches()
+        # Elsewhere in the file, headings may look like names. The players appear among the marks.
+        marked = [stretch for stretch in stretches if any(map(self._is_marked, stretch))]
+        players = self._speaking(chain(*marked)) or self._cast
+        for stretch in stretches:
+            if players.isdisjoint(self._speaking(stretch)):
                 continue
             start = stretch[0]
             while self._tagging.staged and start > max(0, stretch[0] - _TITLE_PAGE_LINES):
@@ -111,6 +116,9 @@ class Script:
                     continue
             stretches[-1].append(number)
         return stretches
+
+    def _speaking(self, paragraphs: Iterable[int]) -> set[str]:
+        return self._cast & {name for number in paragraphs for name in self._speakers[number]}
 
     def _is_marked(self, number: int) -> bool:
         return self._tagging.staged and any(map(stage.is_mark, self._paragraphs[number]))
