@@ -134,7 +134,9 @@ def compare(
         for order in orders
         for smoothing in smoothings
     ]
-    counting = changed_options(fit, {"order": max(orders), "smoothing": "mle", "prune": ()})
+    counting = changed_options(
+        fit, {"order": max(orders), "smoothing": "mle", "prune": (), "max_ngrams": None}
+    )
     counted = fit_text(training, counting, progress)
     trained_on = own_text(counted)
     for number, options in enumerate(plans):

@@ -1,0 +1,1 @@
+"""Makes a back-off model smaller, whatever it was made from."""
