@@ -8,7 +8,7 @@ import numpy as np
 from lm.arrays import Ints
 from lm.errors import LmError, OptionError
 from lm.fit import Fit
-from lm.fitting import carried_lexicon, fit_counts, fit_text
+from lm.fitting import carried_lexicon, fit_counts, fit_text, pruned
 from lm.ngrams.backoff import exp10
 from lm.ngrams.merging import merge_tries
 from lm.ngrams.mixing import Part, mix_backoffs
@@ -88,7 +88,7 @@ def only_label(fit: Fit, progress: Progress) -> Fit:
     """With nothing in it of the sentences under other labels."""
     parts = tuple(only_label(part, progress) for part in fit.parts)
     if parts != fit.parts:
-        return mix(parts, fit.weights)
+        return pruned(mix(parts, fit.weights), len(fit.backoff.trie), progress)  # if it was
     if fit.text is None or fit.options is None or not fit.options.label:
         return fit
     own = fit.text.select(fit.text.labels.matching(fit.options.label))

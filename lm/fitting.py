@@ -8,12 +8,14 @@ from dataclasses import replace
 import numpy as np
 
 from lm.arrays import Ints, Mask
-from lm.errors import LmError
+from lm.errors import LmError, OptionError
 from lm.fit import Fit
 from lm.ngrams.counting import count_ngrams
 from lm.ngrams.estimation import estimate
 from lm.ngrams.merging import merge_tries
 from lm.ngrams.mixing import lean
+from lm.ngrams.pruning.budget import up_to_order, within_budget
+from lm.ngrams.pruning.words import with_words
 from lm.ngrams.smoothing import BY_NAME, with_floor
 from lm.ngrams.trie import Trie
 from lm.ngrams.weights import describe_weights, interpolation_weights
@@ -116,7 +118,12 @@ def is_listed(codec: Codec, listed: Vocabulary) -> Mask:
 
 
 def smooth(
-    codec: Codec, trie: Trie, options: Options, counted: Text | None, progress: Progress = silent, executor: Executor | None = None
+    codec: Codec,
+    trie: Trie,
+    options: Options,
+    counted: Text | None,
+    progress: Progress = silent,
+    executor: Executor | None = None,
 ) -> Fit:
     """`counted` is the text that the trie counts, where it is at hand."""
     counts = trie.counts
@@ -136,7 +143,7 @@ def smooth(
     given = with_floor(in_use.weights, trie.order) if in_use.weights else []
     weights = tuple(weight / sum(given) for weight in given)
     learned = [f"learned the weights {describe_weights(weights)}"] if in_use is not options else []
-    return Fit(
+    fit = Fit(
         codec,
         backoff,
         options.smoothing,
@@ -146,6 +153,41 @@ def smooth(
         weights=weights,
         notes=(*smoothing.notes, *learned),
     )
+    return pruned(fit, options.max_ngrams, progress)
+
+
+def pruned(fit: Fit, budget: int | None, progress: Progress) -> Fit:
+    if budget is None:
+        return fit
+    if not fit.is_probability:
+        raise OptionError("stupid-backoff scores are not probabilities: prune them with --prune")
+    backoff = within_budget(fit.backoff, budget, fit.options is not None, progress)
+    return fit if backoff is fit.backoff else replace(fit, backoff=backoff)
+
+
+def _cut(fit: Fit, options: Options, progress: Progress) -> Fit:
+    """A model with no counts to estimate from can only be made smaller."""
+    order = fit.backoff.trie.order
+    smaller = Options(
+        min(options.order, order), max_ngrams=options.max_ngrams, vocabulary=options.vocabulary
+    )
+    if options != smaller or "smoothing" in options.chosen:
+        kind = "an ARPA file" if fit.method == "arpa" else "a mixture"
+        raise LmError(
+            f"{kind} holds no counts, so it can only be cut: to an order of {order} or lower, "
+            "a vocabulary or a number of n-grams"
+        )
+    if options.vocabulary is not None:
+        listed = listed_tokens(fit.codec.tokenizer, options.vocabulary)
+        kept = is_listed(fit.codec, listed)
+        codec = limited(fit.codec, kept, options)
+        backoff = with_words(fit.backoff, kept, len(codec.vocabulary) - int(kept.sum()))
+        fit = replace(
+            fit, codec=codec, backoff=backoff, stored_lexicon=carried_lexicon(codec, [fit])
+        )
+    if options.order < order:
+        fit = replace(fit, backoff=up_to_order(fit.backoff, options.order))
+    return pruned(fit, options.max_ngrams, progress)
 
 
 def _lean(own: Text, whole: Fit, options: Options) -> Fit:
@@ -171,8 +213,7 @@ def refit(fit: Fit, options: Options, progress: Progress = silent) -> Fit:
     """From the counts where they suffice, else from the text."""
     old = fit.options
     if old is None:
-        kind = "an ARPA file" if fit.method == "arpa" else "a mixture"
-        raise LmError(f"{kind} holds no counts, so its training options cannot be changed")
+        return _cut(fit, options, progress)
     if options == old:
         if options.chosen == old.chosen:
             return fit
@@ -193,6 +234,10 @@ def refit(fit: Fit, options: Options, progress: Progress = silent) -> Fit:
             known = vars(fit).get("lexicon", fit.stored_lexicon)
             return replace(new, text=fit.text, stored_lexicon=known)
         return replace(new, text=fit.text, stored_lexicon=carried_lexicon(new.codec, [fit]))
+    budget = options.max_ngrams
+    is_only_smaller = budget and budget <= (old.max_ngrams or budget)
+    if fit.text is None and is_only_smaller and options == replace(old, max_ngrams=budget):
+        return pruned(replace(fit, options=options), budget, progress)
     if fit.text is None:
         raise LmError(
             "this change needs the training text, which the model does not hold: "

@@ -40,6 +40,7 @@ class OptionValues(TypedDict, total=False):
     weights: Sequence[float] | None
     k: float
     prune: Sequence[int]
+    max_ngrams: int | None
     min_count: int
     max_vocabulary: int | None
     vocabulary: Collection[str] | None
@@ -57,6 +58,7 @@ class Options:
     weights: Sequence[float] | None = None
     k: float = 1.0  # for `add-k`
     prune: Sequence[int] = ()  # drop n-grams seen at most this often; the last value repeats
+    max_ngrams: int | None = None  # prune to this many, by relative entropy
     min_count: int = 1  # rarer words become <unk>
     max_vocabulary: int | None = None
     vocabulary: Collection[str] | None = None  # all these words are known, and no others
@@ -80,6 +82,8 @@ class Options:
         check_range("the least sentence length", self.drop_shorter_than, 0, 2**31)
         if self.max_vocabulary is not None:
             check_range("the vocabulary size", self.max_vocabulary, 1, 2**31)
+        if self.max_ngrams is not None:
+            check_range("the number of n-grams", self.max_ngrams, 1, 2**31)
         if self.k != 1 and self.smoothing != "add-k":
             raise OptionError("k is for add-k smoothing only")
         object.__setattr__(self, "prune", _numbers("prune", self.prune or ()))
@@ -120,7 +124,7 @@ class Options:
 
     @property
     def keeps_all_counts(self) -> bool:
-        return not (any(self.prune) or self.limits_words or self.label)
+        return not (any(self.prune) or self.max_ngrams or self.limits_words or self.label)
 
 
 def _words(vocabulary: Iterable[str]) -> tuple[str, ...]:

@@ -31,14 +31,10 @@ def estimate(
     smoothing: MaximumLikelihood,
     progress: Progress = silent,
     executor: Executor | None = None,
-    survivors: Mask | None = None,
 ) -> Backoff:
-    """Smooths and prunes. What a pruned n-gram would have kept goes to the back-off.
-
-    The n-grams that are not pruned are the `survivors`, or else those over the thresholds.
-    """
+    """Smooths and prunes. What a pruned n-gram would have kept goes to the back-off."""
     trie = smoothing.trie
-    estimator = _Estimator(smoothing, _over_thresholds(smoothing) if survivors is None else survivors)
+    estimator = _Estimator(smoothing)
     estimator.fill_unigrams()
     for order in range(2, trie.order + 1):
         estimator.fill(order, progress, executor)
@@ -89,10 +85,10 @@ def _over_thresholds(smoothing: MaximumLikelihood) -> Mask | None:
 
 
 class _Estimator:
-    def __init__(self, smoothing: MaximumLikelihood, survivors: Mask | None) -> None:
+    def __init__(self, smoothing: MaximumLikelihood) -> None:
         self.smoothing = smoothing
         self.trie = trie = smoothing.trie
-        self.survivors = survivors
+        self.survivors = _over_thresholds(smoothing)
         self.suffixes = trie.suffixes if smoothing.is_probability else None
         self.probabilities = spill.zeros(len(trie), np.float32)
         self.left_over = spill.computed(trie.context_count, np.float32, lambda block: 1)

@@ -56,6 +56,11 @@ def lean(counts: Ints, whole: Backoff) -> Backoff:
     return _normalised(trie, listed)
 
 
+def with_probabilities(trie: Trie, probabilities: Floats) -> Backoff:
+    """With the weights under which every distribution sums to 1."""
+    return _normalised(trie, lambda nodes, rows: probabilities[nodes])
+
+
 def _normalised(trie: Trie, listed: Callable[[slice, Ints], Floats]) -> Backoff:
     """From the probabilities of whole families of nodes, which are also given as rows of words."""
     mixed = Backoff(trie, np.empty(len(trie), np.float32), np.zeros(trie.context_count, np.float32))

@@ -94,6 +94,7 @@ _source_options = stack(
         metavar="N,N,N",
         help="Drop n-grams seen at most N times, lowest order first; the last N repeats.",
     ),
+    _option("--max-ngrams", type=int, metavar="N", help="Keep only the N most useful n-grams."),
     _option("--min-count", type=int, metavar="N", help="Treat rarer words as unknown."),
     _option("--max-vocabulary", type=int, metavar="N", help="Know only the N commonest words."),
     _option("--vocabulary", metavar="FILE", help="Know all the words in this file, and no others."),

@@ -54,7 +54,7 @@ class Opener:
             raise lm.OptionError("a mixture needs two sources or more: add one with --with")
         models: list[Model] = []
         options = recipe.options.copy()
-        label = options.pop("label", None)
+        label, budget = options.pop("label", None), options.pop("max_ngrams", None)
         for source in recipe.sources:
             models.append(self._whole(replace(recipe, sources=(source,), options=options)))
             # Models can be mixed only if they cut text alike, so `auto` follows the first.
@@ -70,7 +70,7 @@ class Opener:
         if sample is not None:
             shares = zip(mixed.stats().weights, recipe.sources, strict=True)
             self._notes.append("learned " + ", ".join(f"{w:.1%} {name}" for w, name in shares))
-        return mixed
+        return mixed.refit(max_ngrams=budget, progress=self.progress)
 
     def _whole(self, recipe: Recipe) -> "Model":
         paths = {source: saved_model_path(source) for source in recipe.sources}
@@ -81,8 +81,7 @@ class Opener:
         if recipe.counts and len(saved) == len(recipe.sources):
             raise lm.OptionError(f"--counts is for a list of n-grams, and {recipe.name} is a model")
         if len(recipe.sources) == 1:
-            unchanged = not first.options and recipe.options in ({}, {"order": first.order})
-            return first if unchanged else first.refit(progress=self.progress, **recipe.options)
+            return first.refit(progress=self.progress, **recipe.options)
         counting = OptionValues(
             order=recipe.options.get("order", first.order),
             smoothing="mle",
