@@ -10,6 +10,7 @@ from contextlib import contextmanager, suppress
 from types import FrameType
 from typing import TYPE_CHECKING, NoReturn, Protocol
 
+from lm.files.atomic import remove_drafts
 from tui.workbench.recipe import Recipe
 
 if TYPE_CHECKING:
@@ -77,6 +78,7 @@ def _run(interface: Interface) -> int:
 
 def _end_now(code: int) -> NoReturn:
     """The Java worker follows, as its pipe closes."""
+    remove_drafts()
     os._exit(code)
 
 

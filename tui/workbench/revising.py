@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
-from corpora.options import SPLITS
+from corpora.options import LAYOUTS, SPLITS
 from lm import OptionError, Options
 from lm.options import SMOOTHINGS, TOKENIZERS, OptionValues, check_choice, with_changes
 from tui.workbench import paths
@@ -22,7 +22,9 @@ def _listed(kind: Callable[[str], Value]) -> Callable[[str], tuple[Value, ...]]:
     return lambda text: tuple(map(kind, text.split(",")))
 
 
-_READING = {"tokenizer": "auto", "split": "auto"} | dict.fromkeys(("column", "encoding", "mix_on"))
+_READING = dict.fromkeys(("tokenizer", "split", "layout"), "auto") | dict.fromkeys(
+    ("column", "encoding", "mix_on")
+)
 _PARSERS: dict[str, Callable[[str], Any]] = {
     "order": int,
     "smoothing": str,
@@ -36,7 +38,7 @@ _PARSERS: dict[str, Callable[[str], Any]] = {
     **dict.fromkeys(_READING, str),
 }
 OPTIONS = {flag_of(name).removeprefix("--"): name for name in _PARSERS}
-CHOICES = {"smoothing": SMOOTHINGS, "tokenizer": TOKENIZERS, "split": SPLITS}
+CHOICES = {"smoothing": SMOOTHINGS, "tokenizer": TOKENIZERS, "split": SPLITS, "layout": LAYOUTS}
 
 
 def parsed(name: str, text: str, kind: Callable[[str], Value]) -> Value:

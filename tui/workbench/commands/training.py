@@ -18,7 +18,7 @@ from tui.workbench.revising import OFF
 if TYPE_CHECKING:
     from tui.workbench.session import Session
 
-_READING_OPTIONS = ("name", "split", "column", "encoding")
+_READING_OPTIONS = ("name", "split", "layout", "column", "encoding")
 _REMARKS = {
     "1": "single words, with no context",
     "2": "one word of context",
