@@ -36,7 +36,8 @@ APPS = (
         folder=Folder(
             r"_chat\.txt|[^/]*WhatsApp[^/]*\.txt", r"\d{8}-[^/]*|[A-Z]{3}-\d{8}-WA[^/]*|[^/]*\.vcf"
         ),
-        marks=phrases.WHATSAPP,
+        placeholder=phrases.WHATSAPP,
+        marks=phrases.WHATSAPP_MARKS,
         telltale=rf"(?:\d|[Mm]) - [^:]*(?:{phrases.WHATSAPP_ENCRYPTED})|\] .*: \u200e",
     ),
     App(
@@ -56,7 +57,7 @@ APPS = (
             ),
         ),
         records=(Records(("Date User Message",), "Message", "User", stamp="Date"),),  # Mac
-        marks=phrases.KAKAOTALK,
+        placeholder=phrases.KAKAOTALK,
         telltale="카카오톡 대화$|KakaoTalk Chats",
     ),
     App(
@@ -69,7 +70,7 @@ APPS = (
                 header=rf"\[LINE\].*|{_SAVED_ON}|\w{{1,9}}\.?,? {DATE}|{DATE}.{{0,12}}",
             ),
         ),
-        marks=phrases.LINE,
+        placeholder=phrases.LINE,
         telltale=r"^\[LINE\]",
         quotes_lines=True,
     ),
@@ -98,7 +99,7 @@ APPS = (
             r"result\.json|(?:chats/chat_\d+/)?messages\d*\.html",
             r"(?:css|js|lists|files|contacts|stickers|chats/chat_\d+)/.*|export_results\.html",
         ),
-        marks=phrases.TELEGRAM,
+        placeholder=phrases.TELEGRAM,
     ),
     App(
         "Slack",
@@ -126,7 +127,8 @@ APPS = (
             ),
         ),
         folder=Folder(r"[^/]+/\d{4}-\d\d-\d\d\.json", r"[^/]+\.json", names="users.json"),
-        marks=phrases.SLACK,
+        placeholder=phrases.SLACK,
+        marks=phrases.SLACK_MARKS,
     ),
     App(
         "Discord",
@@ -134,7 +136,8 @@ APPS = (
             Log(  # DiscordChatExporter
                 rf"\[(?P<stamp>{DATED})\] {_NAME}(?: \(pinned\))?",
                 Proof.NAMES,
-                header=r"={62}|(?:Guild|Channel|Topic|After|Before): .*",
+                notice=r"={62}|Exported [\d,. ]+ message\(s\)",
+                header=r"(?:Guild|Channel|Topic|After|Before): .*",
             ),
             Log(rf"{_NAME} — (?P<stamp>{STAMP})", Proof.NAMES, each_line_a_message=True),  # copied
         ),
@@ -160,7 +163,8 @@ APPS = (
             extras=".chatlog__reply, .chatlog__edited-timestamp, .chatlog__forwarded",
         ),
         folder=Folder(r"[Mm]essages/c?\d+/messages\.(?:json|csv)", r".*\.(?:json|csv)|README\.txt"),
-        marks=phrases.DISCORD,
+        placeholder=phrases.DISCORD,
+        marks=phrases.DISCORD_MARKS,
         telltale="^Guild: ",
     ),
     App(
@@ -216,7 +220,7 @@ APPS = (
             r"(?:your_\w+/)?messages/\w+/[^/]+/message_\d+\.(?:json|html)",
             r".*\.(?:json|html)|.*no-data\.txt|(?:your_\w+/)?messages/.*",
         ),
-        marks=phrases.META,
+        placeholder=phrases.META,
     ),
     App(
         "Twitter",

@@ -2,8 +2,7 @@
 
 from collections.abc import Iterator
 
-from corpora.batches import Batches, tidy_label
-from corpora.exports.turns import Item, item_batches
+from corpora.batches import Batches, batch_of, tidy_label
 from corpora.markup.subtitles import Speech, speeches_of
 from corpora.reading import Reading
 from corpora.structure import NOTHING, PARAGRAPH, TURN
@@ -11,15 +10,15 @@ from corpora.text.sentences import split_sentences
 
 
 def read_subtitles(reading: Reading, text: str) -> Batches:
-    speeches = list(speeches_of(reading, text))
-    is_named = any(speech.speaker for speech in speeches)
-    return item_batches(reading, _sentences(reading, speeches), tidy_label if is_named else None)
+    said = [one for speech in speeches_of(reading, text) for one in _sentences(reading, speech)]
+    if said:
+        sentences, speakers, opens = zip(*said, strict=True)
+        yield batch_of(sentences, opens, **({"label": speakers} if any(speakers) else {}))
 
 
-def _sentences(reading: Reading, speeches: list[Speech]) -> Iterator[Item]:
-    for text, speaker, answers in speeches:
-        opens = TURN if answers else PARAGRAPH
-        by_line = reading.options.split == "lines"
-        for sentence in text.split("\n") if by_line else split_sentences(text.replace("\n", " ")):
-            yield sentence, speaker, opens
-            opens = NOTHING
+def _sentences(reading: Reading, speech: Speech) -> Iterator[tuple[str, str, int]]:
+    opens = TURN if speech.answers else PARAGRAPH
+    lines = speech.text.split("\n")
+    for sentence in lines if reading.options.split == "lines" else split_sentences(" ".join(lines)):
+        yield sentence, tidy_label(speech.speaker), opens
+        opens = NOTHING

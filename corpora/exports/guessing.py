@@ -86,7 +86,7 @@ def _is_chat(app: App, log: Log, lines: list[str], openings: list[re.Match[str]]
     if not _fills(log, body, starts) or _are_headings(names):
         return None
     texts = [opening["text"] or "" for opening in openings] if log.is_inline else others
-    if log.proof is Proof.SHAPE or any(map(re.compile(app.marks).search, texts)):
+    if log.proof is Proof.SHAPE or any(map(re.compile(app.placeholder).match, texts)):
         return True
 
     talk = _share(re.compile(phrases.TALK, re.IGNORECASE).search, texts) >= 0.1

@@ -8,7 +8,7 @@ from corpora.batches import Batches
 from corpora.exports.guessing import Chat, tidied
 from corpora.exports.shapes import Message
 from corpora.exports.stamps import DATE
-from corpora.exports.turns import NOTICES, in_turns, item_batches, typed
+from corpora.exports.turns import NOTICES, message_batches, typed
 from corpora.reading import Reading
 
 _MESSAGE_LINES = 10_000  # More are passed on in pieces, to bound the memory.
@@ -25,15 +25,17 @@ def read_log(reading: Reading, lines: Iterable[str], chat: Chat) -> Batches:
             "each line was kept whole, with the name at its start as its label (if this is a"
             " chat, --layout chat takes the names out)"
         )
-        return item_batches(reading, in_turns(_whole_lines(lines, chat)))
+        return message_batches(reading, _whole_lines(lines, chat))
     reading.report.detect("layout", "a chat log")
     reading.report.remark(
         "read as a chat log, with the senders as labels (--layout items keeps each line whole)"
     )
     messages = typed(reading, _messages(reading, lines, chat), chat.app)
     if chat.log.each_line_a_message:
-        messages = (one._replace(text=line) for one in messages for line in one.text.split("\n"))
-    return item_batches(reading, in_turns(message for message in messages if message.text))
+        messages = (
+            one._replace(text=line) for one in messages for line in one.text.split("\n") if line
+        )
+    return message_batches(reading, messages)
 
 
 def _whole_lines(lines: Iterable[str], chat: Chat) -> Iterator[Message]:

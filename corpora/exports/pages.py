@@ -7,7 +7,7 @@ from selectolax.lexbor import LexborNode
 from corpora.batches import Batches
 from corpora.exports.apps import APPS
 from corpora.exports.shapes import Message, Page
-from corpora.exports.turns import in_turns, item_batches, typed
+from corpora.exports.turns import message_batches, typed
 from corpora.markup.html import leave_out, text_of
 from corpora.reading import Reading
 
@@ -22,7 +22,7 @@ def read_page(reading: Reading, root: LexborNode) -> Batches | None:
             messages = list(_messages(root, page))[:: -1 if page.newest_first else 1]
             leave_out(root, "script, style", "scripts and styles", reading.report)
             reading.report.drop("times and senders' names", root.text(separator=" "), len(messages))
-            return item_batches(reading, in_turns(typed(reading, messages, app)))
+            return message_batches(reading, typed(reading, messages, app))
     return None
 
 

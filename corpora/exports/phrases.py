@@ -2,7 +2,7 @@
 
 
 def _whole(*phrases: str) -> str:
-    return rf"\A(?:{'|'.join(phrases)})[.。]?\s*\Z"
+    return rf"(?:{'|'.join(phrases)})[.。]?\s*\Z"
 
 
 def _any(*patterns: str) -> str:
@@ -38,19 +38,21 @@ _WHATSAPP_ATTACHED = _any(
 )
 # An iPhone starts its own words with U+200E, in any language.
 WHATSAPP = _any(
-    r"\A\u200e(?!\S+\.\w+ \()[^\n]*",
-    rf"\A{_FILE}(?: • \u200e?[^\n\u200e]{{1,20}})? \u200e[^\n]*",
-    r"\u200e(?:<[^<>\n]+>|\w+(?: \w+){1,2})\Z",
-    rf"\A<(?i:[^<>\n]{{0,40}}(?:{_WHATSAPP_MEDIA})[^<>\n]{{0,40}})>",
-    rf"<(?i:[^<>\n]{{1,40}}(?:{_WHATSAPP_EDITED})[^<>\n]{{0,40}})>\Z",
-    rf"\A\u200e?(?:[A-Z]{{3}}-\d{{8}}-WA\S+ \([^()\n]+\)|{_FILE} \((?:{_WHATSAPP_ATTACHED})\))",
-    r"\A\w+: https://maps\.google\.com/\?q=\S+",
-    r"\APOLL:\n|(?<=\n)OPTION: [^\n]* \(\d+ votes?\)",
+    r"\u200e(?!\S+\.\w+ \().*",
+    rf"<(?i:[^<>\n]{{0,40}}(?:{_WHATSAPP_MEDIA})[^<>\n]{{0,40}})>",
+    r"\u200e?[A-Z]{3}-\d{8}-WA\S+ \([^()\n]+\)",
+    rf"(?=[^(\u200e]*+.){_FILE}(?: \((?:{_WHATSAPP_ATTACHED})\)|(?: • .{{1,20}})? \u200e.*)",
+    r"\w++: https://maps\.google\.com/\?q=\S+|POLL:\n",
     _whole(
         _WHATSAPP_DELETED,
         "null|(?:image|video|audio|sticker|GIF|document|Contact card) omitted",
         r"Missed (?:voice|video) call|live location shared|Waiting for this message(?:\. This .*)?",
     ),
+)
+WHATSAPP_MARKS = _any(
+    r"\u200e(?:<[^<>\n]+>|\w+(?: \w+){1,2})\Z",
+    rf"<(?i:[^<>\n]{{1,40}}(?:{_WHATSAPP_EDITED})[^<>\n]{{0,40}})>\Z",
+    r"\nOPTION: .* \(\d+ votes?\)",
 )
 WHATSAPP_ENCRYPTED = _any(
     "end-to-end|Ende-zu-Ende|extremo a extremo|bout en bout|ponta a ponta|сквозн|uçtan uca|종단간",
@@ -79,44 +81,45 @@ _LINE_ATTACHED = _any(
     "스티커|사진|동영상|파일|음성메시지|สติกเกอร์|รูป|ภาพ|วิดีโอ|ไฟล์|ข้อความเสียง|Stiker|Foto",
 )
 LINE = _any(
-    rf"\A\[(?:{_LINE_ATTACHED})\]",
     _whole(
         r"☎.*|\[(?:Location|位置情報|位置訊息)\].*",
         r".{0,40}(?:unsent a message|メッセージの送信を取り消しました|已收回訊息)",
     ),
+    rf"\[(?:{_LINE_ATTACHED})\]",
 )
 
-# Of a copied message. All that follows `Forwarded from` is someone else's.
+# In a copied message. All that follows `Forwarded from` is someone else's.
 TELEGRAM = _any(
-    r"\A\[Forwarded from [^\n]*\][\s\S]*",
-    r"(?m:^\[(?:In reply to [^\n]*| (?:Photo|Album|Video|GIF|Voice message|Video message) )\]$)",
-    r"(?m:^\[ (?:\S* ?Sticker|File : [^\n]*) \]$)",
+    r"\[Forwarded from .*\][\s\S]*",
+    r"(?:\[(?:In reply to .*| (?:Photo|Album|Video|GIF|\w+ message|\S* ?Sticker|File : .*) )\]\s*)+",
 )
 
-SLACK = _any(
-    r" ?\(edited\)(?=\n|\Z)",
-    r"(?m:^(?:\d+ repl(?:y|ies)|Last reply .{1,40}View thread|joined #\S+\.)$)",
-    _whole("This message was deleted"),
-)
+SLACK = _whole("This message was deleted", r"joined #\S+")
+SLACK_MARKS = r"\(edited\)(?=\n|\Z)|\n(?:\d+ repl(?:y|ies)|Last reply .{1,40}View thread)(?=\n|\Z)"
 
+_DISCORD_EXTRAS = (
+    r"\{(?:Attachments|Embed|Stickers|Reactions|Components|Forwarded Message)\}\n[\s\S]*"
+)
 DISCORD = _any(
-    r"(?m:^\{(?:Attachments|Embed|Stickers|Reactions|Components|Forwarded Message)\}$)[\s\S]*",
-    r"\n={62}\nExported [\s\S]*",
-    r" ?\(edited\)(?=\n|\Z)",
-    r"\A(?:Joined the server|Pinned a message|Started a thread|Left the group)\.(?=\n|\Z)",
-    r"\A(?:Added .{1,40} to|Removed .{1,40} from) the group\.(?=\n|\Z)",
-    r"\A(?:Started a call that lasted \S+ minutes\.|Changed the channel (?:name[:.]|icon\.).*)",
+    _DISCORD_EXTRAS,
+    r"(?:Joined the server|Pinned a message|Started a thread|Left the group)\.(?=\n|\Z)",
+    r"(?:Added .{1,40} to|Removed .{1,40} from) the group\.(?=\n|\Z)",
+    r"Started a call that lasted \S+ minutes\.|Changed the channel (?:name[:.]|icon\.).*",
 )
+DISCORD_MARKS = rf"\n{_DISCORD_EXTRAS}|\(edited\)(?=\n|\Z)"
 
-_SOMEONE = r"(?:You|[^\W\d_a-z][^\n]{0,60}?|[\w.]+)"
+_META_DEEDS = _any(
+    r"sent (?:an attachment|a (?:photo|video|link|sticker|GIF|voice message|live location))\.",
+    r"shared a story\.|(?:unsent|liked) a message|reacted \S+ to your message",
+    r"(?:started|joined|missed) (?:an?|the|your) (?:audio |video )?(?:call|chat)\.",
+    r"(?:named the group .+|(?:left|created|added .+ to|removed .+ from) the group)\.",
+    r"set (?:the nickname for .+|\w+ (?:own )?nickname|the emoji) to .+\.",
+    r"changed the (?:group photo|theme to .+)\.",
+)
 META = _whole(
-    rf"{_SOMEONE} sent (?:an attachment|a (?:photo|video|link|sticker|GIF|voice message))\.",
-    rf"{_SOMEONE} (?:shared a story|sent a live location|unsent a message)\.?",
-    rf"(?:{_SOMEONE} l|L)iked a message|(?:{_SOMEONE} r|R)eacted \S+ to your message ?",
-    rf"{_SOMEONE} (?:started|joined|missed) (?:an?|the|your) (?:audio |video )?(?:call|chat)\.",
-    rf"{_SOMEONE} (?:named the group .+|left the group|created the group|changed the \w+ photo)\.",
-    rf"{_SOMEONE} (?:added .+ to|removed .+ from) the group\.",
-    rf"{_SOMEONE} set (?:the nickname for .+|\w+ (?:own )?nickname|the emoji) to .+\.",
+    # after a name, or an account's
+    rf"(?!(?i:I|we|he|she|they|who|just) )\S++ (?:[^\sa-z]\S*+ ){{0,3}}(?:{_META_DEEDS})",
+    r"Liked a message|Reacted \S+ to your message",
     "(?:The video|The audio|Video|Audio) (?:call|chat) ended",
     "You are now connected on Messenger|Say hi to your new Facebook friend, .+",
 )

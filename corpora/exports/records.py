@@ -1,6 +1,6 @@
 """Exports that are lists of records: JSON, or the rows of a table."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache
 from itertools import chain, islice
@@ -9,8 +9,10 @@ from typing import Any
 from corpora.batches import Batches, tidy_label
 from corpora.exports.apps import APPS
 from corpora.exports.shapes import App, Message, Record, Records
-from corpora.exports.turns import NOTICES, as_items, in_turns, item_batches, typed
+from corpora.exports.turns import NOTICES, message_batches, typed
 from corpora.reading import Reading
+
+Path = tuple[str, ...]
 
 _SAMPLE_RECORDS = 50
 
@@ -56,38 +58,51 @@ def read_export(reading: Reading, top: Any, export: Export) -> Batches:
         for number, records in enumerate(chats)
     )
     said = typed(reading, messages, export.app)
-    items = in_turns(said) if shape.stamp else as_items(said)
-    return item_batches(reading, items, tidy_label if shape.sender else None)
+    named = tidy_label if shape.sender else None
+    return message_batches(reading, said, in_turns=bool(shape.stamp), named=named)
 
 
 def _in_order(records: Iterable[Any], shape: Records) -> Iterable[Any]:
     """Oldest first, and each thread in one piece where it began."""
     if not isinstance(records, list) or not records:
         return records
-    if _text(records[0], shape.stamp) > _text(records[-1], shape.stamp):
+    stamp_of = _field(shape.stamp)
+    if stamp_of(records[0]) > stamp_of(records[-1]):
         records = records[::-1]
-    if shape.thread:
-        records = sorted(records, key=lambda record: _text(record, f"{shape.thread}|{shape.stamp}"))
-    return records
+    return sorted(records, key=_field(f"{shape.thread}|{shape.stamp}")) if shape.thread else records
 
 
 def _messages(
     reading: Reading, records: Iterable[Any], shape: Records, chat: int, first_ids: dict[str, str]
 ) -> Iterator[Message]:
+    text_of, sender_of, id_of, stamp_of, thread_of = map(
+        _field, (shape.text, shape.sender, shape.sender_id, shape.stamp, shape.thread)
+    )
+    extras = _paths(shape.extras) if shape.extras else []
+    rules = [(_paths(field)[0], allowed) for field, allowed in shape.typed_if.items()]
     for record in records:
-        text = _text(record, shape.text)
-        for path in _paths(shape.extras) if shape.extras else ():
-            for extra in _values(record, path):
-                reading.report.drop("link previews and shared files", str(extra))
-        if not text or not all(_is_among(record, *rule) for rule in shape.typed_if.items()):
-            reading.report.drop("notices, forwards and attachments" if text else NOTICES, text)
+        if not isinstance(record, dict):
             continue
-        sender = _text(record, shape.sender)
-        if (own_id := _text(record, shape.sender_id)) != first_ids.setdefault(sender, own_id):
+        text = text_of(record)
+        for path in extras:
+            for extra in _values(record, path) if path[0] in record else ():
+                reading.report.drop("link previews and shared files", str(extra))
+        if not text or not _was_typed(record, rules):
+            reading.report.drop(NOTICES, text)
+            continue
+        sender = sender_of(record)
+        if (own_id := id_of(record)) != first_ids.setdefault(sender, own_id):
             sender = f"{sender} ({own_id})"
-        thread = (chat, _text(record, shape.thread))
-        message = Message(text, sender, _text(record, shape.stamp), thread)
+        message = Message(text, sender, stamp_of(record), thread_of(record) or chat)
         yield shape.restore(message, record, reading) if shape.restore else message
+
+
+def _was_typed(record: Record, rules: list[tuple[Path, tuple[str, ...]]]) -> bool:
+    for path, allowed in rules:
+        values = _values(record, path) if path[0] in record else None
+        if (str(values[0]) if values else "") not in allowed:
+            return False
+    return True
 
 
 def senders_names(users: Any) -> dict[str, str]:
@@ -95,20 +110,20 @@ def senders_names(users: Any) -> dict[str, str]:
     names: dict[str, str] = {}
     taken = set()
     for user in users if isinstance(users, list) else []:
-        name = _text(user, "real_name|profile.real_name|profile.display_name|name|id")
+        name = _field("real_name|profile.real_name|profile.display_name|name|id")(user)
         if name.casefold() in taken:
-            name = f"{name} ({_text(user, 'name|id')})"
+            name = f"{name} ({_field('name|id')(user)})"
         taken.add(name.casefold())
-        names[_text(user, "id")] = name
+        names[_field("id")(user)] = name
     return names
 
 
 @cache
-def _paths(fields: str) -> list[tuple[str, ...]]:
+def _paths(fields: str) -> list[Path]:
     return [tuple(filter(None, field.split("."))) for field in fields.split("|")]
 
 
-def _lists(value: Any, path: tuple[str, ...]) -> Iterator[Iterable[Any]]:
+def _lists(value: Any, path: Path) -> Iterator[Iterable[Any]]:
     is_list = isinstance(value, list | Iterator)
     if not path:
         yield value if is_list else [value]
@@ -118,7 +133,7 @@ def _lists(value: Any, path: tuple[str, ...]) -> Iterator[Iterable[Any]]:
             yield from _lists(member[path[0]], path[1:])
 
 
-def _values(record: Any, path: tuple[str, ...]) -> list[Any]:
+def _values(record: Any, path: Path) -> list[Any]:
     """What stands at the end of a path, in every member of any list on the way."""
     if not isinstance(record, dict) or path[0] not in record:
         return []
@@ -129,17 +144,20 @@ def _values(record: Any, path: tuple[str, ...]) -> list[Any]:
     return [found for member in members for found in _values(member, path[1:])]
 
 
-def _is_among(record: Record, field: str, allowed: tuple[str, ...]) -> bool:
-    values = _values(record, _paths(field)[0])
-    return (str(values[0]) if values else "") in allowed
+@cache
+def _field(choices: str) -> Callable[[Any], str]:
+    """A function that gives the first of these fields that a record has filled."""
+    paths = _paths(choices) if choices else []
 
-
-def _text(record: Any, fields: str) -> str:
-    """The first of these fields that is filled. Telegram stores styled text as a list of pieces."""
-    for path in _paths(fields) if fields else ():
-        for value in _values(record, path):
-            if isinstance(value, list):
-                value = "".join(p if isinstance(p, str) else _text(p, "text") for p in value)
+    def filled(record: Any) -> str:
+        for path in paths:
+            value = record
+            for key in path:
+                value = value.get(key) if isinstance(value, dict) else None
+            if isinstance(value, list):  # Telegram stores styled text as its pieces.
+                value = "".join(p if isinstance(p, str) else _field("text")(p) for p in value)
             if value:
                 return str(value)
-    return ""
+        return ""
+
+    return filled

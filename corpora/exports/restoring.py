@@ -2,7 +2,6 @@
 
 import html
 import re
-from contextlib import suppress
 
 from corpora.exports.shapes import Message, Record
 from corpora.reading import Reading
@@ -11,14 +10,15 @@ _SLACK_LINK = r"<(?P<sigil>[@#!]?)(?P<target>[^<>|\s]+)(?:\|(?P<shown>[^<>]*))?>
 
 
 def meta(message: Message, record: Record, reading: Reading) -> Message:
-    return message._replace(text=_as_utf8(message.text), sender=_as_utf8(message.sender))
+    return Message(_as_utf8(message.text), _as_utf8(message.sender), *message[2:])
 
 
 def _as_utf8(text: str) -> str:
     """Messenger and Instagram escape each byte of UTF-8 as if it were a character."""
-    with suppress(UnicodeError):
+    try:
         return text.encode("latin-1").decode()
-    return text
+    except UnicodeError:
+        return text
 
 
 def slack(message: Message, record: Record, reading: Reading) -> Message:

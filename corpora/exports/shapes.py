@@ -93,6 +93,7 @@ class App:
     records: tuple[Records, ...] = ()
     page: Page | None = None
     folder: Folder | None = None
-    marks: str = NEVER  # what the app writes in a message, or in place of one
+    placeholder: str = NEVER  # what the app writes for a message, or at the start of one
+    marks: str = NEVER  # what it writes anywhere in one
     telltale: str = NEVER  # found in no log but this app's
     quotes_lines: bool = False  # A message of several lines stands in double quotes.

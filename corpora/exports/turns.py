@@ -19,7 +19,7 @@ NOTICES = "notices and attachments"
 _SILENCE = 2 * 3600  # in seconds: after it, a message answers nobody
 _DISORDER = 300  # Phones' clocks disagree a little. Further back in time, nobody is answered.
 
-Item = tuple[str, str, int]  # text, label, and what it opens
+Row = tuple[Any, ...]  # a `Message`, or as many of its fields as are needed
 
 
 def typed(reading: Reading, messages: Iterable[Message], app: App) -> Iterator[Message]:
@@ -29,75 +29,75 @@ def typed(reading: Reading, messages: Iterable[Message], app: App) -> Iterator[M
         reading.report.drop(NOTICES, mark[0])
         return ""
 
-    marks = re.compile(app.marks)
+    placeholder, marks = re.compile(app.placeholder), re.compile(app.marks)
+    is_marked = app.marks != NEVER
     for message in messages:
-        if app.marks == NEVER or not marks.search(message.text):
+        text = message.text
+        if start := placeholder.match(text):
+            text = left_out(start) + text[start.end() :]
+        if is_marked and marks.search(text):
+            text = marks.sub(left_out, text)
+        if text is message.text:
             yield message
-        elif (text := marks.sub(left_out, message.text)).strip():
+        elif text.strip():
             yield message._replace(text=text)
 
 
-def in_turns(messages: Iterable[tuple[Any, ...]]) -> Iterator[Item]:
-    """Each message, or any row with a `Message`'s fields, with what it opens."""
-    clock = Clock()
-    last_sender = last_stamp = last_thread = None
-    then = now = 0.0
-    for text, sender, stamp, thread in messages:
-        if not text or text.isspace():
-            yield text, sender, PARAGRAPH
-            continue
-        if stamp and stamp != last_stamp:
-            now = clock.seconds(stamp)
-        if not sender:
-            opens = PARAGRAPH
-        elif not last_sender or thread != last_thread or not -_DISORDER < now - then < _SILENCE:
-            opens = CONVERSATION
-        else:
-            opens = PARAGRAPH if sender == last_sender else TURN
-        yield text, sender, opens
-        last_sender, last_stamp, last_thread, then = sender, stamp, thread, now
-
-
-def as_items(messages: Iterable[tuple[Any, ...]]) -> Iterator[Item]:
-    """For posts and rows, which answer nobody."""
-    return ((message[0], message[1], PARAGRAPH) for message in messages)
-
-
-def item_batches(
-    reading: Reading, items: Iterable[Item], named: Callable[[str], str] | None = tidy_label
+def message_batches(
+    reading: Reading,
+    rows: Iterable[Row],
+    *,
+    in_turns: bool = True,
+    named: Callable[[str], str] | None = tidy_label,
 ) -> Batches:
     """`named` gives each label its final form. With None, there are no labels."""
-    texts: list[str] = []
-    labels: list[str] = []
-    opens: list[int] = []
-    size = 0
-    for text, label, opening in items:
-        texts.append(text)
-        labels.append(label)
-        opens.append(opening)
-        size += len(text) + 1
-        if size > BLOCK_BYTES // 2:
-            yield from _batches(reading, texts, labels, opens, named)
-            texts, labels, opens, size = [], [], [], 0
-    if texts:
-        yield from _batches(reading, texts, labels, opens, named)
+    turns = _Turns()
+    for columns in _columns(rows):
+        texts = strings(columns[0])
+        labels = {"label": _renamed(columns[1], named)} if named else {}
+        lines = on_one_line(texts, clean=not reading.options.verbatim)
+        opens = np.fromiter(turns.openings(zip(*columns, strict=True)), np.uint8) if in_turns else None
+        filled = trimmed(batch_of(lines, opens, **labels), keep_spaces=reading.options.verbatim)
+        reading.report.drop("rows with no text", count=len(texts) - len(filled))
+        yield from as_sentences(reading, filled)
 
 
-def _batches(
-    reading: Reading,
-    texts: list[str],
-    labels: list[str],
-    opens: list[int],
-    named: Callable[[str], str] | None,
-) -> Batches:
-    columns = {"label": _renamed(labels, named)} if named else {}
-    lines = on_one_line(strings(texts), clean=not reading.options.verbatim)
-    items = batch_of(lines, np.frombuffer(bytes(opens), np.uint8), **columns)
-    filled = trimmed(items, keep_spaces=reading.options.verbatim)
-    reading.report.drop("rows with no text", count=len(items) - len(filled))
-    yield from as_sentences(reading, filled)
+def _columns(rows: Iterable[Row]) -> Iterator[list[list[Any]]]:
+    """The rows a block at a time, by column."""
+    rows = iter(rows)
+    for first in rows:
+        cells, size = list(first), len(first[0])  # Held as tuples, they would busy the collector.
+        for row in rows:
+            cells += row
+            size += len(row[0]) + 1
+            if size > BLOCK_BYTES // 2:
+                break
+        yield [cells[at :: len(first)] for at in range(len(first))]
 
 
 def _renamed(labels: list[str], named: Callable[[str], str]) -> pa.Array:
     coded = strings(labels).dictionary_encode()
     return strings([named(label) for label in coded.dictionary.to_pylist()]).take(coded.indices)
+
+
+class _Turns:
+    def __init__(self) -> None:
+        self._clock = Clock()
+        self._last: tuple[str, str, object, float] = ("", "", None, 0.0)
+
+    def openings(self, messages: Iterable[Row]) -> Iterator[int]:
+        """What each message opens, given all that came before."""
+        last_sender, last_stamp, last_thread, then = self._last
+        for text, sender, stamp, thread in messages:
+            if not text or text.isspace():
+                yield PARAGRAPH
+                continue
+            now = self._clock.seconds(stamp) if stamp and stamp != last_stamp else then
+            if not sender:
+                yield PARAGRAPH
+            elif last_sender and thread == last_thread and -_DISORDER < now - then < _SILENCE:
+                yield PARAGRAPH if sender == last_sender else TURN
+            else:
+                yield CONVERSATION
+            last_sender, last_stamp, last_thread, then = sender, stamp, thread, now
+        self._last = last_sender, last_stamp, last_thread, then

@@ -68,7 +68,7 @@ class Choice:
     @property
     def beside(self) -> tuple[str | None, ...]:
         """The other columns that are read, in the order of a `Message`'s fields."""
-        return self.label, self.time, self.thread
+        return (self.label, self.time, self.thread) if self.is_conversation else (self.label,)
 
 
 def plain(name: str) -> str:

@@ -14,7 +14,7 @@ from corpora.decoding import decoded, lines_of
 from corpora.errors import CorpusError, NoTextError
 from corpora.exports.records import find_export, read_export
 from corpora.reading import Reading
-from corpora.tables.cells import Cells, cell_batches
+from corpora.tables.cells import cell_batches
 from corpora.tables.columns import choose, is_text, names_text
 from corpora.tables.rows import SAMPLE_ROWS, Row, first_rows, read_rows
 
@@ -185,10 +185,10 @@ def _cells(
     beside: tuple[Path | None, ...],
     above: tuple[Any, ...],
     depth: int,
-) -> Iterator[Cells]:
+) -> Iterator[tuple[Any, ...]]:
     """Each text at the end of a path, with the fields `beside` it or in a record around it.
 
-    The last field is the thread. Where no path leads to one, each inner list is a thread.
+    The third field is a conversation's thread. Where no path leads to one, each inner list is one.
     """
     if depth > limits.JSON_DEPTH:
         raise _too_deep(reading)
@@ -207,7 +207,7 @@ def _cells(
             else:
                 yield from _cells(reading, [field], text[1:], inner, tuple(found), depth + 1)
         elif isinstance(value, list) or (isinstance(value, dict) and _is_keyed_list(value)):
-            listed = (*above[:-1], above[-1] or object())
+            listed = (*above[:2], *(thread or object() for thread in above[2:]))
             yield from _cells(reading, _members(value), text, beside, listed, depth + 1)
         else:
             yield "" if text else as_cell(value), *above

@@ -142,7 +142,7 @@ def read_rows(
     if start.headed and not start.named:
         reading.report.drop("header rows", " ".join(header))
     text_at = names.index(choice.text)
-    # Each row gains an empty last cell, to stand for the columns that the table lacks.
+    # A conversation's rows gain an empty last cell, to stand for the columns that they lack.
     chosen = itemgetter(text_at, *(names.index(name) if name else -1 for name in choice.beside))
     header_text = header[text_at] if text_at < len(header) else None
     last_used = max(map(names.index, used))
@@ -165,7 +165,6 @@ def read_rows(
             if text == header_text and row[: len(header)] == header and width > 1:
                 reading.report.drop("repeated header rows")
             elif text or not is_blank(row):
-                row.append("")
                 yield row
 
     fields = [name.title() for name in names]
@@ -173,7 +172,8 @@ def read_rows(
         records = (dict(zip(fields, row, strict=False)) for row in rows())
         yield from read_export(reading, records, export)
     else:
-        yield from cell_batches(reading, map(chosen, rows()), choice)
+        padded = ([*row, ""] for row in rows()) if choice.is_conversation else rows()
+        yield from cell_batches(reading, map(chosen, padded), choice)
 
 
 def _column_names(header: Row, width: int) -> list[str]:
