@@ -53,7 +53,7 @@ def test_tokenizing_and_joining_give_back_any_text(name):
 
 @pytest.mark.parametrize("name", ["words", "chars", "whitespace"])
 def test_a_model_knows_every_token_of_its_training_text(name):
-    lines = random_lines(9)
+    lines = [line.replace("<unk>", "unk") for line in random_lines(9)]
     model = lm.train(lines, tokenizer=name)
     whole = model.score(lines)
     assert not whole.oov.any()
@@ -76,11 +76,11 @@ def test_words(foxes, text, tokens):
     assert foxes.tokenize([text]) == [tokens.split()]
 
 
-def test_whitespace_takes_text_as_it_is_and_markers_are_just_text():
+def test_whitespace_takes_text_as_it_is_and_stray_markers_are_just_text():
     model = lm.train(["Red <s> red\t</s>  \\<s> <unk>", ""], tokenizer="whitespace")
     stats = model.stats()
-    assert (stats.sentences, stats.tokens, stats.vocabulary) == (2, 6, 6)
-    assert model.tokenize(["<s> \\<s> Red"]) == [["\\<s>", "\\\\<s>", "Red"]]
+    assert (stats.sentences, stats.tokens, stats.vocabulary) == (2, 6, 5)
+    assert model.tokenize(["Red <s> \\<s>"]) == [["Red", "\\<s>", "\\\\<s>"]]
 
 
 def test_a_line_break_inside_a_string_is_a_space(foxes):
