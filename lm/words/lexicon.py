@@ -77,6 +77,9 @@ class Lexicon:
     def _keys_of(self, word: int) -> str:
         return keystrokes(self.spell(word))
 
+    def spell_many(self, words: Ints) -> list[str]:
+        return _as_lines(self.codec, self.words.take(words)).split("\n")[:-1]
+
     def keys_of_many(self, words: Ints) -> list[str]:
         return keystrokes(_as_lines(self.codec, self.words.take(words))).split("\n")[:-1]
 
