@@ -1,7 +1,7 @@
 """Counts ignore case. This remembers how the text writes each token, and opens its sentences."""
 
 import zlib
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from itertools import compress
@@ -43,7 +43,7 @@ class Capitals:
     abbreviations: bytes = b""  # space-separated: those that the text itself shows
 
     @classmethod
-    def of_chunks(cls, chunks: Sequence[str], tokenized: Sequence[str]) -> "tuple[Capitals, Ints]":
+    def of_chunks(cls, chunks: Iterable[str], tokenized: Iterable[str]) -> "tuple[Capitals, Ints]":
         """The forms in some chunks, not yet counted, and the case of each of the chunks' tokens,
         with a place for END after each chunk."""
         cases = bytearray()

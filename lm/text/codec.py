@@ -4,12 +4,14 @@ from collections.abc import Callable, Sequence
 from copy import copy
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import chain
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from lm.arrays import Ints, Mask, spread
+from lm import spill
+from lm.arrays import Ints, Mask, blocks, spread
 from lm.keytable import distinct
 from lm.text.addresses import in_address
 from lm.text.batches import line_of, pack
@@ -19,20 +21,29 @@ from lm.text.tokenizers import ESCAPED_JOINER, JOINER, Tokenizer, has_letters, j
 from lm.text.vocabulary import END, FIRST_WORD, UNKNOWN, Vocabulary, escape_markers
 
 _JOINER_BYTES = JOINER.encode()
+_TOKENS_IN_A_BLOCK = 1 << 20
 _FEW_BYTES = 2000  # below this, finding the distinct chunks costs more than it saves
 
 
 def sentence_bounds(ids: Ints) -> Ints:
     """The edges of the sentences in a stream of ids, where END closes each one."""
-    return np.concatenate([[0], (ids == END).nonzero()[0] + 1])
+    if len(ids) <= _TOKENS_IN_A_BLOCK:
+        return np.concatenate([[0], (ids == END).nonzero()[0] + 1])
+    ends = ((ids[part] == END).nonzero()[0] + (part.start + 1) for part in blocks(0, len(ids)))
+    return spill.joined(chain([np.zeros(1)], ends), np.int64)
 
 
-def token_places(chunk_ids: Ints, chunk_tokens: Ints) -> Ints:
-    """Where the chunks' tokens are in `chunk_tokens`, which has a sentence for each chunk id."""
+def token_runs(chunk_tokens: Ints) -> tuple[Ints, Ints]:
+    """The start and length of each chunk's tokens, given a sentence for each chunk id."""
     bounds = sentence_bounds(chunk_tokens)
     lengths = np.diff(bounds) - 1
     lengths[END] = 1  # a line's end is an empty sentence, of which the END itself is wanted
-    return spread(bounds.take(chunk_ids), lengths.take(chunk_ids))
+    return bounds, lengths
+
+
+def token_places(chunk_ids: Ints, chunk_tokens: Ints) -> Ints:
+    starts, lengths = token_runs(chunk_tokens)
+    return spread(starts.take(chunk_ids), lengths.take(chunk_ids))
 
 
 def expand(chunk_ids: Ints, chunk_tokens: Ints) -> Ints:

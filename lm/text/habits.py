@@ -11,7 +11,7 @@ from lm.text.structure import NOTHING, Structure
 from lm.text.tokenizers import JOINER
 from lm.text.vocabulary import UNKNOWN
 
-_TOKENS_IN_A_BLOCK = 1 << 20
+_TOKENS_IN_A_BLOCK = 1 << 18
 _USES_TO_PROVE_AN_ABBREVIATION = 3
 
 
@@ -25,17 +25,17 @@ def with_abbreviations(codec: Codec, ids: Ints, cases: Ints, structure: Structur
     if full_stop == UNKNOWN:
         return codec
     counts, capitalised = np.zeros((2, size), np.int64)
-    found = []
     for block in blocks(0, len(ids), _TOKENS_IN_A_BLOCK):
         tokens = ids[block]
-        counts += np.bincount(tokens, minlength=size)
-        capitalised += np.bincount(tokens[cases[block] != LOWER], minlength=size)
-        places = block.start + (tokens == full_stop).nonzero()[0]
-        found.append(places.compress(codec.is_word.take(ids.take(places + 1))))
-    places = np.concatenate(found)
-    # A capital on a word that mostly has none shows that a sentence did end.
-    ends = (cases.take(places + 1) != LOWER) & (2 * capitalised < counts).take(ids.take(places + 1))
-    stopped = np.bincount(ids.take(places.compress(~ends) - 1), minlength=size)
+        np.add.at(counts, tokens, 1)
+        np.add.at(capitalised, tokens[cases[block] != LOWER], 1)
+    mostly_lower, stopped = 2 * capitalised < counts, np.zeros(size, np.int64)
+    for block in blocks(0, len(ids), _TOKENS_IN_A_BLOCK):
+        places = block.start + (ids[block] == full_stop).nonzero()[0]
+        places = places.compress(codec.is_word.take(ids.take(places + 1)))
+        # A capital on a word that mostly has none shows that a sentence did end.
+        ends = (cases.take(places + 1) != LOWER) & mostly_lower.take(ids.take(places + 1))
+        np.add.at(stopped, ids.take(places.compress(~ends) - 1), 1)
     was_split = (structure.opens == NOTHING).any()
     is_proved = stopped >= (1 if was_split else _USES_TO_PROVE_AN_ABBREVIATION)
     chosen = (is_proved & (2 * stopped > counts)).nonzero()[0].tolist()
@@ -53,7 +53,7 @@ def with_habits(codec: Codec, ids: Ints, cases: Ints, structure: Structure) -> C
     bounds = sentence_bounds(ids)
     for block in blocks_of_runs(bounds, _TOKENS_IN_A_BLOCK):
         tokens, token_cases = ids[block], cases[block]
-        counts += np.bincount(tokens, minlength=len(counts))
+        np.add.at(counts, tokens, 1)
         before, after_stops = _tokens_before(codec, tokens)
 
         places, entries = codec.form_index.find(tokens, token_cases)
@@ -68,7 +68,7 @@ def with_habits(codec: Codec, ids: Ints, cases: Ints, structure: Structure) -> C
         for first_column, places in (0, starts), (2, after_stops):
             places = places.compress(token_cases.take(places) <= CAPITALISED)
             cells = 4 * tokens.take(places) + first_column + token_cases.take(places)
-            openings += np.bincount(cells, minlength=len(openings))
+            np.add.at(openings, cells, 1)
 
     capitals = replace(codec.capitals, uses=uses, votes=votes).elected(vocabulary, counts)
     is_ordinary = codec.count_characters(str.islower) > 0
