@@ -10,7 +10,7 @@ import numpy as np
 
 from lm.arrays import Ints, Mask
 from lm.keytable import KeyTable
-from lm.text.tokenizers import ESCAPED_JOINER, JOINER, clean
+from lm.text.tokenizers import BY_NAME, ESCAPED_JOINER, JOINER, Tokenizer, clean
 from lm.text.vocabulary import FIRST_WORD, UNKNOWN, Vocabulary
 
 # A token's case. USUAL, which no text holds, leaves it to the voice's habits. Any higher value is
@@ -23,6 +23,7 @@ ABBREVIATIONS = ("mr", "mrs", "ms", "dr", "st", "prof", "vs", "etc", "e", "g")  
 _ENGLISH_I = ("I", "I'm", "I'll", "I've", "I'd")
 _ENGLISH_WORDS = {"the", "and", "of", "you", "that", "with", "is", "was", "it", "my", "have"}
 _TOKENS_TO_TELL_ENGLISH = 200
+_TURKISH = BY_NAME["turkish"]
 
 
 def _no_counts() -> Ints:
@@ -41,6 +42,7 @@ class Capitals:
     # likewise after a stop. Empty where nobody counted, as for an ARPA file.
     openings: Ints = field(default_factory=_no_counts)
     abbreviations: bytes = b""  # space-separated: those that the text itself shows
+    tokenizer: Tokenizer = BY_NAME["words"]  # which knows a form's lower case; `Codec` sets it
 
     @classmethod
     def of_chunks(cls, chunks: Iterable[str], tokenized: Iterable[str]) -> "tuple[Capitals, Ints]":
@@ -74,7 +76,14 @@ class Capitals:
         openings = np.sum(counted, axis=0) if counted else _no_counts()
         forms = " ".join(listed.tokens[FIRST_WORD:]).encode()
         abbreviations = b" ".join(sorted({word for p in parts for word in p.abbreviations.split()}))
-        merged = cls(forms, uses, votes, openings=openings, abbreviations=abbreviations)
+        merged = replace(
+            parts[0],
+            forms=forms,
+            uses=uses,
+            votes=votes,
+            openings=openings,
+            abbreviations=abbreviations,
+        )
         return merged.elected(vocabulary, token_counts)
 
     def listed(self) -> list[str]:
@@ -82,7 +91,7 @@ class Capitals:
 
     def tokens_in(self, vocabulary: Vocabulary) -> Ints:
         """The id of each form's token."""
-        return vocabulary.ids_of([self.forms.decode(errors="replace").lower()])
+        return vocabulary.ids_of([self.tokenizer.lower(self.forms.decode(errors="replace"))])
 
     def elected(self, vocabulary: Vocabulary, token_counts: Ints) -> "Capitals":
         """With `usual` decided from the uses and the votes."""
@@ -165,9 +174,10 @@ def _mostly(counts: Ints, on_a_tie: bool) -> bool:
 
 def _case_of(form: str) -> int:
     word = form.strip(JOINER)
-    if word == capitalise(word.lower()):
+    rest = word.removeprefix("'")[1:]
+    if rest == rest.lower():
         return CAPITALISED
-    if word == word.lower().upper():
+    if word.isupper():
         return UPPER
     return _OTHER_CASES[zlib.crc32(word.encode()) % len(_OTHER_CASES)]
 
@@ -179,17 +189,22 @@ def _as_written(chunk: str, tokens: str) -> list[str | None]:
     position = 0
     for token in tokens.split():
         piece = token.strip(JOINER).replace(ESCAPED_JOINER, JOINER)
-        original = written[position : position + len(piece)]
-        is_form = original != piece and original.lower() == piece
+        # İ is the one letter whose lower case is two characters.
+        length = len(piece) - piece.count("İ".lower())
+        original = written[position : position + length]
+        is_form = original != piece and (
+            original.lower() == piece or _TURKISH.lower(original) == piece
+        )
         forms.append(token.replace(piece, original) if is_form else None)
-        position += len(piece)
+        position += length
     return forms
 
 
 @lru_cache(1 << 14)
-def capitalise(word: str) -> str:
+def capitalise(word: str, has_dotless_i: bool = False) -> str:
     """As at the start of a sentence: `'tis` becomes `'Tis`, and `iPhone` stays."""
     if not word.islower():
         return word
     first = 1 if word[0] == "'" else 0
-    return word[:first] + word[first].title() + word[first + 1 :]
+    capital = "İ" if has_dotless_i and word[first] == "i" else word[first].title()
+    return word[:first] + capital + word[first + 1 :]

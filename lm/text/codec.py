@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Sequence
 from copy import copy
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import chain
+from itertools import chain, repeat
 from typing import Any
 
 import numpy as np
@@ -72,6 +72,9 @@ class Codec:
     vocabulary: Vocabulary
     capitals: Capitals = field(default_factory=Capitals)
 
+    def __post_init__(self) -> None:
+        vars(self)["capitals"] = replace(self.capitals, tokenizer=self.tokenizer)
+
     def encode(self, lines: Sequence[str]) -> Ints:
         """The ids of the lines' tokens, with END after each line."""
         return tokenize_buffer(self.tokenizer, pack(lines), self.vocabulary)
@@ -100,7 +103,8 @@ class Codec:
         pieces = self._pieces.take(2 * spellings + is_spaced)
         if not self.tokenizer.verbatim:
             places = self._opening_words(ids, opens_sentence, cases)
-            pieces[places] = list(map(capitalise, pieces[places].tolist()))
+            dotless = repeat(self.tokenizer.has_dotless_i)
+            pieces[places] = list(map(capitalise, pieces[places].tolist(), dotless))
         return "".join(pieces.tolist()).split("\n")[:-1]
 
     def spell(self, ids: Sequence[int]) -> str:

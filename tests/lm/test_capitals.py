@@ -127,3 +127,16 @@ def test_sentences_that_the_reader_split_count_as_following_a_stop(tmp_path):
     (tmp_path / "text.txt").write_text("We ran. Ah! what fun. We sat. We slept.")
     codec = read_text(corpora.load(tmp_path / "text.txt")).codec
     assert written(codec, "we sat. we ran") == "We sat. We ran"
+
+
+@pytest.mark.parametrize("tokenizer", ["turkish", "words"])
+def test_the_turkish_i_is_spelled_as_typed(tokenizer):
+    lines = ["İyi bir gün, İzmir'de.", "Işık ve ışık İZMİR'DE iyi", "Bu (İzmir/Iğdır) iyi"]
+    text = Text.concatenate([read_text(lines[:1], tokenizer), read_text(lines[1:], tokenizer)])
+    assert text.codec.decode(text.ids, cases=text.cases) == lines
+
+
+def test_a_turkish_line_opens_with_the_right_i():
+    codec = read_text(["Bu iyi ışık İzmir ve Iğdır"], "turkish").codec
+    assert written(codec, "iyi izmir") == "İyi İzmir"
+    assert written(codec, "ışık ığdır") == "Işık Iğdır"
