@@ -18,7 +18,8 @@ _SAMPLE_BYTES = 1 << 16
 _ENCODINGS = (
     *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
     *(f"cp{page}" for page in (*range(1250, 1259), 850, 866, 874, 932, 949)),
-    *("iso8859-2", "iso8859-5", "iso8859-7", "koi8-r", "koi8-u", "mac-roman"),
+    *(f"iso8859-{part}" for part in (2, 5, 6, 7, 15)),
+    *("koi8-r", "koi8-u", "mac-roman", "mac-cyrillic"),
     *("big5hkscs", "euc_jis_2004", "gb18030", "iso2022_jp_2"),
 )
 _COMMONEST, _ITS_HEAD_START = "cp1252", 0.02  # A word or two fit many encodings equally well.

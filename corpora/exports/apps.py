@@ -5,14 +5,14 @@ from corpora.exports.shapes import App, Folder, Log, Page, Proof, Records
 from corpora.exports.stamps import CLOCK, DATE, DATED, DAY, MINUTE, PART_OF_DAY, STAMP
 
 # A name is whatever stands between the shape's own marks.
-_NAME = r"(?P<name>.{1,300}?)"
+_NAME = r"(?P<name>.{0,300}?)"
 _TEXT = r"(?: (?P<text>.*))?"
 _SAVED_ON = rf"[^\d:：]{{1,30}}[:：] ?{DATED}"
 _WEEKDAY = r"(?:(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun)\w*\.?|.요일|[(（]\w{1,9}\.?[)）]|星期.|.曜日)"
 _DAY_ROW = rf"{_WEEKDAY},? {DATE}|{DATE},? ?{_WEEKDAY}"
 _KAKAOTALK_HEADER = rf".*(?:카카오톡 대화|KakaoTalk Chats).*|Talk_.*\.txt|{_SAVED_ON}"
 # A notice may quote a colon, as in `Bob changed the subject to "Plans: May"`.
-_NO_OPEN_QUOTE = r'(?!(?:[^:"“„«]+ ){3}["“„«][^:"”“»]*: )'
+_NO_OPEN_QUOTE = r'(?!(?:[^\s:]++ ){3}[^:"“„«]*+["“„«][^:"”“»]*+: )'
 _IRC_STAMP = rf"\[?(?P<stamp>(?:\w{{3}} \d\d )?{STAMP})\]?"
 _IRC_NICK = r"<[ @+%~&]?(?P<name>[^<>]{1,300})>(?:[ \t](?P<text>.*))?"
 _IRC_EVENT = r"\s*(?:-!-|\*{1,3}|-->|<--|-{2,3}|={2,3}|-\S+-)\s.*"
@@ -34,7 +34,7 @@ APPS = (
             ),
         ),
         folder=Folder(
-            r"_chat\.txt|[^/]*WhatsApp[^/]*\.txt", r"\d{8}-[^/]*|[A-Z]{3}-\d{8}-WA[^/]*|[^/]*\.vcf"
+            r"_chat\.txt|[^/]*WhatsApp[^/]*\.txt", r"0\d{7}-[^/]*|[A-Z]{3}-\d{8}-WA[^/]*|[^/]*\.vcf"
         ),
         placeholder=phrases.WHATSAPP,
         marks=phrases.WHATSAPP_MARKS,

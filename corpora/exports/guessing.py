@@ -8,16 +8,28 @@ import re
 import unicodedata
 from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass
+from enum import Enum, auto
 from functools import partial
+from operator import ne
 
 from corpora.exports import phrases
 from corpora.exports.apps import APPS
 from corpora.exports.shapes import App, Log, Proof
 
-_CLOCK = re.compile(r"\d(?::|\.| h )\d\d")
+HAS_CLOCK = re.compile(r"\d(?::|\.| h )\d\d").search
+LOGS = [(app, log) for app in APPS for log in app.logs]
+
+_LEAST_SHARE = {True: 0.02, False: 0.7}  # of the lines, with times and without
+_PLAIN_OPENING = r"<|(?:[^\s:]+ ){0,3}[^\s:]+(?: ?: |：)"
 _SERVERS_STAMP = r"[^,]*:\d\d:\d\d"  # to the second, with no comma after the date
 _PERSONS_NAME = r"\W*(?:[A-Z][a-z]+\b(?![.\[_-][a-z\d])|\+\d)|.*[^\0-~]"
 _TITLE_LINES = 3
+
+
+class _Verdict(Enum):
+    CHAT = auto()
+    IN_DOUBT = auto()
+    NO_CHAT = auto()
 
 
 @dataclass(frozen=True)
@@ -44,27 +56,26 @@ def tidied(lines: Iterable[str]) -> Iterator[str]:
 
 
 def find_chat(sample: list[str], *, is_known: bool) -> Chat | None:
-    """The shape that opens most messages. With `is_known`, the user has said that it is a chat."""
+    """The chat that the lines are. With `is_known`, the user has said that they are one."""
     lines = list(tidied(sample))
-    timed = list(filter(_CLOCK.search, lines))
+    timed = list(filter(HAS_CLOCK, lines))
     named = [line for line in lines if ":" in line or "：" in line or line.startswith("<")]
-    for has_stamp, possible, least in ((True, timed, 0.02), (False, named, 0.7)):
-        if not possible or (len(possible) < least * len(lines) and not is_known):
+    for is_timed, possible in ((True, timed), (False, named)):
+        if not possible or (len(possible) < _LEAST_SHARE[is_timed] * len(lines) and not is_known):
             continue
-        shapes = [(app, log, _openings(log, possible)) for app, log in _logs(has_stamp)]
+        shapes = [
+            (app, log, _openings(log, possible)) for app, log in LOGS if log.is_timed == is_timed
+        ]
         most = max(len(openings) for _, _, openings in shapes)
+        if not most or (is_known and most < len(named) / 4):
+            continue
         # The loosest shapes come last, and also take an app's notices for messages.
         app, log, openings = next(shape for shape in shapes if len(shape[2]) >= most / 2)
-        names = frozenset(opening["name"] for opening in openings)
-        if is_known and openings and (not has_stamp or len(openings) > len(named) / 4):
-            return Chat(app, log, names, certain=True)
-        if openings and (certain := _is_chat(app, log, lines, openings)) is not None:
-            return Chat(app, log, names, certain)
+        verdict = _Verdict.CHAT if is_known else _judge(app, log, lines, openings)
+        if verdict is not _Verdict.NO_CHAT:
+            names = frozenset(opening["name"] for opening in openings)
+            return Chat(app, log, names, certain=verdict is _Verdict.CHAT)
     return None
-
-
-def _logs(has_stamp: bool) -> list[tuple[App, Log]]:
-    return [(app, log) for app in APPS for log in app.logs if log.is_timed == has_stamp]
 
 
 def _openings(log: Log, lines: list[str]) -> list[re.Match[str]]:
@@ -74,41 +85,45 @@ def _openings(log: Log, lines: list[str]) -> list[re.Match[str]]:
     return [opening for opening in openings if ": " not in opening["name"]]
 
 
-def _is_chat(app: App, log: Log, lines: list[str], openings: list[re.Match[str]]) -> bool | None:
-    """True if so, False if the lines only might be messages, and None if they are not."""
+def _judge(app: App, log: Log, lines: list[str], openings: list[re.Match[str]]) -> _Verdict:
     if any(map(re.compile(app.telltale).search, lines[:20])):
-        return True
+        return _Verdict.CHAT
+    names = [opening["name"] for opening in openings]
+    if not _fill(log, lines, openings) or _are_headings(names):
+        return _Verdict.NO_CHAT
     starts = {opening.string for opening in openings}
     others = [line for line in lines if line not in starts]
-    is_the_apps = re.compile(f"{log.header}|{log.notice}").fullmatch
-    body = [line for line in lines if line in starts or not is_the_apps(line)]
-    names = [opening["name"] for opening in openings]
-    if not _fills(log, body, starts) or _are_headings(names):
-        return None
     texts = [opening["text"] or "" for opening in openings] if log.is_inline else others
     if log.proof is Proof.SHAPE or any(map(re.compile(app.placeholder).match, texts)):
-        return True
+        return _Verdict.CHAT
 
     talk = _share(re.compile(phrases.TALK, re.IGNORECASE).search, texts) >= 0.1
     senders = len(set(names))
     speak_again = senders <= 0.7 * len(names)
     # A diary or a log has times too, but many with no name after them.
-    nameless = [line for line in others if _has_a_stamp_and_no_name(log, line)]
-    if len(nameless) > (len(names) if talk else 0):
-        return None
+    nameless = sum(_has_a_stamp_and_no_name(log, line) for line in others)
+    possible = nameless <= (len(names) if talk else 0)
     if log.proof is Proof.TALK:
-        return talk if speak_again and senders > 1 else None
-    by_people = _share(re.compile(_PERSONS_NAME).match, names) > 0.5
-    if not speak_again:
-        return (by_people and (talk or senders <= 3)) or None
-    return talk or by_people or not re.match(_SERVERS_STAMP, openings[0]["stamp"])
+        take_turns = sum(map(ne, names, names[1:])) >= len(names) / 4
+        possible, proven = possible and speak_again and take_turns, talk
+    else:
+        by_people = _share(re.compile(_PERSONS_NAME).match, names) > 0.5
+        possible = possible and (speak_again or (by_people and (talk or senders <= 3)))
+        proven = talk or by_people or not re.match(_SERVERS_STAMP, openings[0]["stamp"])
+    if not possible:
+        return _Verdict.NO_CHAT
+    return _Verdict.CHAT if proven else _Verdict.IN_DOUBT
 
 
-def _fills(log: Log, body: list[str], starts: set[str]) -> bool:
-    """Whether messages fill the text, as they do not where it only quotes some."""
-    share = _share(starts.__contains__, body)
-    if not log.is_timed:
-        return share >= 0.7
+def _fill(log: Log, lines: list[str], openings: list[re.Match[str]]) -> bool:
+    """Whether the messages fill the text, as they do not where it only quotes some."""
+    starts = {opening.string for opening in openings}
+    is_the_apps = re.compile(f"{log.header}|{log.notice}").fullmatch
+    body = [line for line in lines if line in starts or not is_the_apps(line)]
+    if not log.is_timed:  # Prose has colons too, after its clauses.
+        plain = re.compile(_PLAIN_OPENING).match
+        return sum(bool(plain(opening.string)) for opening in openings) >= 0.7 * len(body)
+    share = len(openings) / len(body)
     if not log.is_inline and share > 0.6:  # A rota has nothing below its names.
         return False
     return share >= (0.5 if starts.isdisjoint(body[:_TITLE_LINES]) else 0.1)
@@ -116,9 +131,9 @@ def _fills(log: Log, body: list[str], starts: set[str]) -> bool:
 
 def _are_headings(names: list[str]) -> bool:
     is_heading = re.compile(
-        rf"\W*(?:{phrases.HEADINGS})\W*\d*$|.*\b(?:INFO|WARN|ERROR|DEBUG)", re.I
-    )
-    return min(_share(is_heading.match, names), _share(is_heading.match, set(names))) > 0.5
+        rf"\W*(?i:{phrases.HEADINGS})\W*\d*$|.*\b(?:INFO|WARN|ERROR|DEBUG)"
+    ).match
+    return min(_share(is_heading, names), _share(is_heading, set(names))) > 0.5
 
 
 def _has_a_stamp_and_no_name(log: Log, line: str) -> bool:

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 from functools import cache, partial
 
 from corpora.batches import Batches
-from corpora.exports.guessing import Chat, tidied
-from corpora.exports.shapes import Message
+from corpora.exports.guessing import HAS_CLOCK, LOGS, Chat, tidied
+from corpora.exports.shapes import Message, Proof
 from corpora.exports.stamps import DATE
 from corpora.exports.turns import NOTICES, message_batches, typed
 from corpora.reading import Reading
@@ -53,7 +53,6 @@ def _whole_lines(lines: Iterable[str], chat: Chat) -> Iterator[Message]:
 def _messages(reading: Reading, lines: Iterable[str], chat: Chat) -> Iterator[Message]:
     log = chat.log
     opens = re.compile(log.opening).fullmatch
-    inline, timed = log.is_inline, log.is_timed
     sender_called = cache(partial(_sender, chat))
     held: list[str] = []  # the lines of the message so far
     prefixes: list[str] = []  # of times and names, not yet counted
@@ -71,13 +70,13 @@ def _messages(reading: Reading, lines: Iterable[str], chat: Chat) -> Iterator[Me
         prefixes.clear()
 
     for line in lines:
-        if opening := opens(line):
+        if opening := opens(line) or _foreign_opening(line):
             if held:
                 yield finished()
-            sender = sender_called(opening["name"])
-            stamp = opening["stamp"] if timed else ""
-            text = (opening["text"] or "") if inline else ""
-            if not timed and sender.count(" ") >= _LONGEST_NAME:
+            parts = opening.groupdict("")
+            sender, stamp = sender_called(parts["name"]), parts.get("stamp", "")
+            text = parts.get("text", "")
+            if not stamp and sender.count(" ") >= _LONGEST_NAME:
                 held.append(line)  # It may as well be a clause.
                 continue
             prefixes.append(line[: len(line) - len(text)])
@@ -91,7 +90,7 @@ def _messages(reading: Reading, lines: Iterable[str], chat: Chat) -> Iterator[Me
             reading.report.drop(NOTICES, line)
             if (date := re.search(DATE, line)) and not re.search(DATE, stamp):
                 day = date[0]
-            if inline:  # Whatever goes on from a notice is not the last sender's.
+            if log.is_inline:  # Whatever goes on from a notice is not the last sender's.
                 sender = ""
         elif not sender or re.fullmatch(log.nobodys, line):
             if held:
@@ -106,6 +105,15 @@ def _messages(reading: Reading, lines: Iterable[str], chat: Chat) -> Iterator[Me
     count_prefixes()
 
 
+def _foreign_opening(line: str) -> re.Match[str] | None:
+    """Exports may be joined into one file, and a message of one pasted into another."""
+    for app, log in LOGS if HAS_CLOCK(line) else ():
+        is_unmistakable = log.proof is Proof.SHAPE or (app.name and log.is_timed and log.is_inline)
+        if is_unmistakable and (opening := re.fullmatch(log.opening, line)):
+            return opening
+    return None
+
+
 def _is_the_apps(chat: Chat, line: str, last_stamp: str, *, begun: bool) -> bool:
     if not begun and re.fullmatch(chat.log.header, line):
         return True
@@ -117,7 +125,7 @@ def _is_the_apps(chat: Chat, line: str, last_stamp: str, *, begun: bool) -> bool
 
 
 def _form(stamp: str) -> str:
-    return re.sub(r"\w+", "0", stamp)
+    return re.sub(r"[\w\s]+", "0", stamp)
 
 
 def _sender(chat: Chat, name: str) -> str:

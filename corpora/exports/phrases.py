@@ -139,6 +139,6 @@ HEADINGS = _any(
 )
 # Signs that lines are said to someone.
 TALK = _any(
-    r"[?？؟¿ㅋㅎㅠㅜ\U0001f600-\U0001f64f]|[요야어자까네래지]\W*$|[吗吧呢你ねよ]",
+    r"\?(?!\w)|[？؟¿ㅋㅎㅠㅜ\U0001f600-\U0001f64f]|[요야어자까네래지]\W*$|[吗吧呢你ねよ]",
     r"\b(?:you|your|u|hi|hey|hello|lol|haha|thanks|yes|yeah|sorry|du|tu|te|hola|oi|ты|привет)\b",
 )

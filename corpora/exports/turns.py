@@ -56,7 +56,9 @@ def message_batches(
         texts = strings(columns[0])
         labels = {"label": _renamed(columns[1], named)} if named else {}
         lines = on_one_line(texts, clean=not reading.options.verbatim)
-        opens = np.fromiter(turns.openings(zip(*columns, strict=True)), np.uint8) if in_turns else None
+        opens = (
+            np.fromiter(turns.openings(zip(*columns, strict=True)), np.uint8) if in_turns else None
+        )
         filled = trimmed(batch_of(lines, opens, **labels), keep_spaces=reading.options.verbatim)
         reading.report.drop("rows with no text", count=len(texts) - len(filled))
         yield from as_sentences(reading, filled)

@@ -112,6 +112,12 @@ def test_a_model_of_one_sender_holds_no_other_words(save, tmp_path):
     assert b"secretword" not in saved
 
 
+@pytest.mark.parametrize("other", ["WhatsApp, iPhone", "KakaoTalk, desktop", "Telegram", "IRC"])
+def test_exports_joined_into_one_file_keep_their_senders(save, other):
+    more = [("a secret", "Cy")]
+    assert rows(save(log("WhatsApp") + log(other, more))) == MESSAGES + more
+
+
 def test_a_stranger_is_not_taken_for_a_namesake(save):
     said = [("hello", "~\u202fCy"), ("are you there", "Ann"), ("not that Ann", "~\u202fAnn")]
     assert [who for _, who in rows(save(log("WhatsApp", said)))] == ["Cy", "Ann", "~ Ann"]
@@ -243,6 +249,7 @@ NO_CHATS = {
     "minutes": lines("{name}: {text}", ["ACTION", "NOTE", "DECISION"], ["will you ask the firm?"]),
     "questions": lines("{name}: {text}", ["Q", "A"], ["can you reset it?", "hold the button"]),
     "own headings": lines("{name}: {text}", ["Garden", "Kitchen"]),
+    "prose with colons": lines("Then {name} said to us all: {text}", ["he", "she"], ["will you?"]),
     "glossary": lines("Term{name}{n}: {text}", ["a"]),
     "diary": lines("01/03/2024, 10:{n:02} - {name} {text}", ["Then", "Later", "Gym:"]),
     "diary by weekday": lines("{name} — 9:{n:02}\n{text}\n", ["Monday", "Tuesday"], ["did you?"]),

@@ -51,3 +51,8 @@ def test_a_model_is_never_read_as_text(save, monkeypatch, form):
 @pytest.mark.parametrize("quoted", [HEADER, ARPA + "That is all\n"])
 def test_notes_that_quote_a_model_are_text(read, quoted):
     assert read("A model starts so\n" + quoted)[0] == "A model starts so"
+
+
+def test_a_kenlm_binary_is_named(save):
+    path = save(b"mmap lm http://kheafield.com/code format version 5\n\0\0", "a.binary")
+    assert "is a KenLM binary model" in refusal(path)
