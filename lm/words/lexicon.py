@@ -6,13 +6,14 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
-from lm.arrays import Floats, Ints, hash_runs
+from lm.arrays import Floats, Ints, blocks_of_runs, hash_runs
 from lm.keytable import distinct
 from lm.ragged import Ragged
-from lm.text.codec import Codec
+from lm.text.codec import Codec, sentence_bounds
 from lm.text.vocabulary import UNKNOWN
 from lm.words.keys import could_be_initials, initials, keystrokes
 
+_TOKENS_IN_A_BLOCK = 1 << 19
 _AFTER_ANY_LETTER = "\U0010ffff"
 
 
@@ -40,20 +41,25 @@ class Lexicon:
 
     @classmethod
     def of_text(cls, codec: Codec, ids: Ints) -> "Lexicon":
-        is_word = codec.is_word.take(ids) | (ids == UNKNOWN)
-        places = is_word.nonzero()[0]
-        tokens = ids.take(places)
-        begins = ~(codec.joins_left.take(tokens) & is_word.take(places - 1))
-        uses = Ragged(tokens, np.append(begins.nonzero()[0], len(tokens)))
-        return cls.of_uses(codec, uses, np.ones(len(uses), np.int32))
+        """Block by block, so that the memory it takes grows only with the distinct words."""
+        parts: list[tuple[Ragged, Ints]] = [(Ragged.of([]), np.zeros(0, np.int32))]
+        for block in blocks_of_runs(sentence_bounds(ids), _TOKENS_IN_A_BLOCK):
+            is_word = codec.is_word.take(ids[block]) | (ids[block] == UNKNOWN)
+            places = is_word.nonzero()[0]
+            tokens = ids[block].take(places)
+            begins = ~(codec.joins_left.take(tokens) & is_word.take(places - 1))
+            uses = Ragged(tokens, np.append(begins.nonzero()[0], len(tokens)))
+            parts.append(_added_up([(uses, np.ones(len(uses), np.int32))]))
+            if sum(len(words) for words, _ in parts) > 2 * len(parts[0][0]):
+                parts = [_added_up(parts)]
+        return cls.of_uses(codec, *_added_up(parts))
 
     @classmethod
     def of_uses(cls, codec: Codec, uses: Ragged, times: Ints) -> "Lexicon":
         """From words that may repeat."""
         if not len(uses):
             return cls.of_tokens(codec)
-        firsts, numbers = distinct(hash_runs(uses.values, uses.bounds))
-        words, counts = uses.take(firsts), np.bincount(numbers, times).astype(np.int32)
+        words, counts = _added_up([(uses, times)])
         whole = words.sums(words.values == UNKNOWN) == 0
         whole &= codec.begins_word.take(words.values.take(words.bounds[:-1]))
         return cls._sorted(codec, words.take(whole.nonzero()[0]), counts[whole])
@@ -128,3 +134,11 @@ def _sort_lines(text: str) -> Ints:
 def _with_prefix(words: Sequence[int] | Ints, key: Callable[[int], str], prefix: str) -> slice:
     first = bisect_left(words, prefix, key=key)
     return slice(first, bisect_left(words, prefix + _AFTER_ANY_LETTER, first, key=key))
+
+
+def _added_up(parts: Sequence[tuple[Ragged, Ints]]) -> tuple[Ragged, Ints]:
+    """The distinct words among some that may repeat, and how often each was used."""
+    uses = Ragged.stack([words for words, _ in parts])
+    firsts, numbers = distinct(hash_runs(uses.values, uses.bounds))
+    times = np.concatenate([times for _, times in parts])
+    return uses.take(firsts), np.bincount(numbers, times).astype(np.int32)
