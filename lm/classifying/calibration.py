@@ -1,0 +1,54 @@
+"""Turns the sums of weights into probabilities, by what they were worth on held-out lines."""
+
+import numpy as np
+
+from lm.arrays import Floats, Ints
+
+# Of the clues, in the order of `clues_of`, where there are too few lines to know better.
+_USUAL_WORTH = np.array([1.0, 0.0, 0.0, 0.0])
+_LEAST_WORTH = np.array([0.1, 0.0, -np.inf, -np.inf])  # a few lines must not turn the labels round
+_STIFFNESS = 2.0  # of the pull towards those values, in lines
+_NEWTON_STEPS = 12
+_FEW_LINES = 5  # a label with fewer held-out lines than this has less of a say
+
+
+def clues_of(bayes: Floats, regression: Floats, features: Ints, label_sizes: Ints) -> Floats:
+    """By line, label and clue. The last two undo the advantage that a large label has."""
+    roots = np.sqrt(features, dtype=np.float32)[:, None]
+    sizes = np.log(label_sizes, dtype=np.float32)
+    clues = (bayes / roots, regression / roots, sizes * roots / 10, sizes)
+    return np.stack(np.broadcast_arrays(*clues), axis=2)
+
+
+def softmax(scores: Floats) -> Floats:
+    odds: Floats = np.exp(scores - scores.max(axis=1, keepdims=True))
+    odds /= odds.sum(axis=1, keepdims=True)
+    return odds
+
+
+def learn_worth(clues: Floats, labels: Ints) -> Floats:
+    """The worth of each clue that makes the right labels likeliest, every label counting alike."""
+    importance = 1 / np.maximum(np.bincount(labels), _FEW_LINES).take(labels)
+    importance *= importance.sum() / max((importance**2).sum(), 1e-12)
+    lines = np.arange(len(labels))
+
+    def loss(worth: Floats) -> float:
+        right = softmax(clues @ worth.astype(np.float32))[lines, labels]
+        strain = _STIFFNESS / 2 * ((worth - _USUAL_WORTH) ** 2).sum()
+        return float(strain - importance @ np.log(right + 1e-30))
+
+    worth = np.zeros(len(_USUAL_WORTH))
+    for _ in range(_NEWTON_STEPS):
+        chances = softmax(clues @ worth.astype(np.float32))
+        surprises = clues - chances[:, None] @ clues
+        gradient = importance @ surprises[lines, labels] - _STIFFNESS * (worth - _USUAL_WORTH)
+        weighted = surprises * np.sqrt(chances * importance[:, None], dtype=np.float32)[..., None]
+        flat = weighted.reshape(-1, len(worth))
+        step = np.linalg.solve(flat.T @ flat + _STIFFNESS * np.eye(len(worth)), gradient)
+        before = loss(worth)
+        while np.abs(step).max() > 1e-3 and loss(worth + step) > before:
+            step /= 2
+        worth += step
+        if np.abs(step).max() < 0.01:
+            break
+    return np.array(np.maximum(worth, _LEAST_WORTH), np.float32)

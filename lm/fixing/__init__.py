@@ -1,0 +1,1 @@
+"""Corrects whole lines: Korean spacing first, then slips and words run together or split."""

@@ -1,0 +1,172 @@
+"""How likely a space is at each gap between two characters, as a Korean corpus has it.
+
+The corpus says how often each character n-gram has a space in it or beside it. A first network
+weighs those counts. A second one looks at the words that the first would make, and thinks again.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from lm.arrays import Floats, Ints, Mask, bounds_of
+from lm.fixing.network import Network
+from lm.progress import Progress
+from lm.words.characters import LINE_END, SPACE, code_points, ngram_hashes
+
+MARGIN = 4  # line ends before, between and after lines, so that no n-gram spans two
+# By length of n-gram: how many of its characters stand before each gap that it is asked about.
+_GAPS_OF = {1: (-1, 0, 1, 2), 2: (-1, 0, 1, 2, 3), 3: (0, 1, 2, 3), 4: (1, 2, 3)}
+_MOST_BITS = 22
+_GAPS_TO_LEARN_FROM = 600_000  # by the networks; the counts take in all
+_ODDS_AGAINST = 3  # a space, at a gap of which nothing is known
+_PSEUDOCOUNT = 0.5
+_TRUST_IN_A_CLUE = 0.25
+_CAREFUL_QUANTILE = 0.9
+_FIRST_SYLLABLE, _SYLLABLES, _FINALS = ord("가"), 11_172, 28
+_MULTIPLIER = 0x9E3779B1
+
+
+def with_margins(lines: Sequence[str]) -> str:
+    return ("\n" * MARGIN).join(["", *lines, "", ""])
+
+
+class Unspaced(NamedTuple):
+    """Lines without their spaces. Gap i is the one before character i."""
+
+    codes: Ints  # with the margins
+    spaced: Mask  # for each gap
+
+    @classmethod
+    def of(cls, lines: Sequence[str]) -> "Unspaced":
+        codes = code_points(with_margins(lines))
+        is_space = codes == SPACE
+        return cls(codes[~is_space], np.roll(is_space, 1)[~is_space][MARGIN:-MARGIN])
+
+
+class _Tally:
+    """For hashed contexts: how often each was met, and how often with a space at certain gaps."""
+
+    def __init__(self, hashes: Ints, spaced: Iterable[Mask], bits: int) -> None:
+        self._shift = 32 - bits
+        slots = (hashes >> self._shift).astype(np.intp)
+        self._met = self._count(slots)
+        self._spaced = [self._count(slots.compress(where)) for where in spaced]
+
+    def _count(self, slots: Ints) -> Floats:
+        counts = np.zeros(1 << 32 - self._shift, np.float32)
+        np.add.at(counts, slots, np.float32(1))
+        return counts
+
+    def counts(self, hashes: Ints) -> Iterator[tuple[Floats, Floats]]:
+        """For each of the gaps: with a space, and without."""
+        slots = (hashes >> self._shift).astype(np.intp)
+        met = self._met.take(slots)
+        for table in self._spaced:
+            spaced = table.take(slots)
+            yield spaced, met - spaced
+
+
+class GapModel:
+    def __init__(self, lines: Sequence[str], progress: Progress) -> None:
+        lines = [line for line in dict.fromkeys(lines) if " " in line]
+        lines = [lines[line] for line in np.random.default_rng(0).permutation(len(lines)).tolist()]
+        text = Unspaced.of(lines)
+        bits = min(_MOST_BITS, len(text.codes).bit_length() + 4)
+        padded = np.pad(text.spaced, 2 * MARGIN)
+        self._tallies: list[_Tally] = []
+        for hashes, gaps in _contexts(text.codes):
+            progress("Learning spaces", len(self._tallies), 8)
+            spaced = (padded[MARGIN + gap :][: len(hashes)] for gap in gaps)
+            self._tallies.append(_Tally(hashes, spaced, bits))
+        self._words = [
+            _Tally(hashes, [text.spaced], bits) for hashes in _words_around(text.codes, text.spaced)
+        ]
+
+        # People leave spaces out, so a line with few says little against the ones that it lacks.
+        spaces = np.array([line.count(" ") for line in lines])
+        lengths = np.array(list(map(len, lines)), int) - spaces
+        density = spaces / lengths
+        careful = np.quantile(density, _CAREFUL_QUANTILE) if lines else 1
+        chance_typed = np.minimum(density / careful, 1).astype("f4").repeat(lengths + MARGIN)
+        sample = Unspaced(
+            text.codes[: _GAPS_TO_LEARN_FROM + 2 * MARGIN], text.spaced[:_GAPS_TO_LEARN_FROM]
+        )
+        clues, odds = self._ngram_clues(sample.codes, sample.spaced)
+        self._first = Network(clues, odds, sample.spaced, chance_typed)
+        odds += self._first.correction(clues)
+        clues = self._word_clues(sample.codes, odds, sample.spaced)
+        self._second = Network(clues, odds, sample.spaced, chance_typed)
+
+    def log_odds(self, codes: Ints) -> Floats:
+        """Of a space before each character of an unspaced text, its outer margins apart."""
+        clues, odds = self._ngram_clues(codes)
+        odds += self._first.correction(clues)
+        return odds + self._second.correction(self._word_clues(codes, odds))
+
+    def _ngram_clues(self, codes: Ints, own: Mask | None = None) -> tuple[Floats, Floats]:
+        """The logs of the counts, and their plain verdict. A gap of the corpus has its `own`
+        use taken out of them, so that they look as they will for new text."""
+        size = len(codes) - 2 * MARGIN
+        rows = []
+        for tally, (hashes, gaps) in zip(self._tallies, _contexts(codes), strict=True):
+            for gap, counts in zip(gaps, tally.counts(hashes), strict=True):
+                rows += [count[MARGIN - gap :][:size] for count in counts]
+        clues = np.stack(rows)
+        if own is not None:
+            clues[0::2] -= own
+            clues[1::2] -= ~own
+        clues = _as_clues(clues)
+        return clues, clues[0::2].sum(axis=0) * _TRUST_IN_A_CLUE - np.float32(np.log(_ODDS_AGAINST))
+
+    def _word_clues(self, codes: Ints, odds: Floats, own: Mask | None = None) -> Floats:
+        guessed = odds > 0
+        rows = [np.roll(odds, shift).clip(-8, 8) / 2 for shift in range(-3, 4)]
+        counts = []
+        truths = _words_around(codes, own) if own is not None else ()
+        for number, hashes in enumerate(_words_around(codes, guessed)):
+            ((spaced, joined),) = self._words[number].counts(hashes)
+            if own is not None:
+                was_counted = hashes == truths[number]
+                spaced, joined = spaced - (was_counted & own), joined - (was_counted & ~own)
+            counts += [spaced, joined]
+        return np.vstack([*rows, _as_clues(np.maximum(counts, 0))])
+
+
+def _as_clues(counts: Floats) -> Floats:
+    """From pairs of rows, with a space and without, to pairs of log odds and amount of evidence."""
+    spaced, joined = counts[0::2], counts[1::2]
+    evidence = np.log(spaced + joined + 1)
+    np.log((_ODDS_AGAINST * spaced + _PSEUDOCOUNT) / (joined + _PSEUDOCOUNT), out=spaced)
+    joined[:] = evidence
+    return counts
+
+
+def _contexts(codes: Ints) -> Iterator[tuple[Ints, Sequence[int]]]:
+    """Hashes of the n-grams that start at each place, with the gaps that each kind is asked."""
+    yield from zip(ngram_hashes(codes, len(_GAPS_OF)), _GAPS_OF.values(), strict=True)
+    # A final consonant is often an ending, as in 예쁜 and 먹을, whatever syllable it closes.
+    syllables = codes - np.uint32(_FIRST_SYLLABLE)
+    finals = np.where(syllables < _SYLLABLES, syllables % _FINALS + 0x110000, codes)
+    for hashes in ngram_hashes(codes[1:], 2):
+        yield (hashes + finals[: len(hashes)]) * np.uint32(_MULTIPLIER), (1, 2)
+
+
+def _words_around(codes: Ints, spaced: Mask) -> list[Ints]:
+    """For each gap, hashes of what stands between it and the space before, the space after,
+    and of both together."""
+    codes = codes[MARGIN:-MARGIN]
+    begins = spaced | (codes == LINE_END) | (np.roll(codes, 1) == LINE_END)
+    begins[:1] = True
+    bounds = np.append(begins.nonzero()[0], len(codes))
+    words = begins.cumsum()
+    starts, stops = bounds.take(words - 1 - begins, mode="clip"), bounds.take(words)
+    # A polynomial hash, so that any run's is the difference of two running sums.
+    powers = np.full(len(codes) + 1, _MULTIPLIER, np.uint32).cumprod(dtype=np.uint32)
+    sums = bounds_of(codes * powers[:0:-1]).astype(np.uint32)
+    before = (sums[:-1] - sums.take(starts)) * powers[:-1]
+    after = (sums.take(stops) - sums[:-1]) * powers[:-1]
+    # Every term now has the same factor, which depends on the text's length alone.
+    unscale = np.uint32(pow(_MULTIPLIER, 3 - len(codes), 1 << 32))
+    before, after = before * unscale, after * unscale
+    return [before, after, before + after]

@@ -1,0 +1,57 @@
+"""A network of one hidden layer, which learns to correct given log odds from some clues."""
+
+import numpy as np
+
+from lm.arrays import Floats, Mask
+
+_HIDDEN = 64
+_BATCH = 512
+_LEARNING_RATE = 0.01
+_MOST_STEPS = 1_500
+_MOST_PASSES = 4
+
+
+def logistic(log_odds: Floats) -> Floats:
+    chances: Floats = (1 + np.tanh(log_odds / 2)) / 2
+    return chances
+
+
+class Network:
+    def __init__(self, clues: Floats, log_odds: Floats, seen: Mask, chance_seen: Floats) -> None:
+        """Learns from events that, where they happened, were `seen` only with `chance_seen`.
+
+        `clues` has a row for each clue and a column for each event. With few events there are few
+        steps, and so little correction.
+        """
+        random = np.random.default_rng(0)
+        self._first = random.normal(0, 0.3 / len(clues) ** 0.5, (_HIDDEN, len(clues))).astype("f4")
+        self._bias = np.zeros((_HIDDEN, 1), np.float32)
+        self._second = np.zeros(_HIDDEN, np.float32)
+        parameters = (self._first, self._bias, self._second)
+        means = [np.zeros_like(parameter) for parameter in parameters]
+        squares = [np.zeros_like(parameter) for parameter in parameters]
+        events = np.ascontiguousarray(clues.T)
+        steps = min(_MOST_STEPS, _MOST_PASSES * len(seen) // _BATCH)
+        for step in range(steps):  # of Adam
+            batch = random.integers(len(seen), size=_BATCH)
+            inputs = events.take(batch, axis=0)
+            hidden = self._hidden(inputs.T)
+            chances = logistic(log_odds.take(batch) + self._second @ hidden)
+            missed = chance_seen.take(batch) * chances
+            errors = (1 - chances) * np.where(seen.take(batch), 1, -missed / (1.0001 - missed))
+            back = self._second[:, None] * errors * (hidden > 0)
+            gradients = (back @ inputs, back.sum(axis=1, keepdims=True), hidden @ errors)
+            rate = _LEARNING_RATE * (1 - step / steps) * (1 - 0.99 ** (step + 1)) ** 0.5
+            for parameter, gradient, mean, square in zip(
+                parameters, gradients, means, squares, strict=True
+            ):
+                mean += 0.1 * (gradient - mean)
+                square += 0.01 * (gradient**2 - square)
+                parameter += rate * mean / (np.sqrt(square) + 1e-6)
+
+    def _hidden(self, clues: Floats) -> Floats:
+        hidden: Floats = self._first @ clues + self._bias
+        return np.maximum(hidden, 0, out=hidden)
+
+    def correction(self, clues: Floats) -> Floats:
+        return self._second @ self._hidden(clues)
