@@ -135,19 +135,15 @@ def choose_by_script(sample: str) -> Tokenizer:
     if 4 * len(regex.findall(r"\p{Hangul}", sample)) > letters:
         return BY_NAME["okt"]
     unspaced = len(regex.findall(f"[{UNSPACED_SCRIPTS}]", sample))
-    return BY_NAME["chars" if 4 * unspaced > letters else "words"]
+    if 4 * unspaced > letters:
+        return BY_NAME["chars"]
+    return BY_NAME["turkish" if is_turkish(sample) else "words"]
 
 
-def recognise(tokens: Sequence[str]) -> Tokenizer:
-    """The tokenizer that made a vocabulary, for ARPA files, which do not say."""
-    joined = [token for token in tokens if JOINER in token]
-    if not joined:
-        return BY_NAME["whitespace"]
-    word_parts = [token for token in joined if has_letters(token) and ESCAPED_JOINER not in token]
-    if not word_parts:
-        return BY_NAME["words"]
-    single = all(_GRAPHEME.fullmatch(token.strip(JOINER)) for token in word_parts)
-    return BY_NAME["chars" if single else "okt"]
+def is_turkish(sample: str) -> bool:
+    """Or Azerbaijani: one i in three is dotless there, and hardly any where they are quoted."""
+    shown = sample.count("ı") + sample.count("İ")
+    return 8 * shown > sample.count("i") + sample.count("I")
 
 
 def tag(text: str) -> list[tuple[str, str]]:
