@@ -17,12 +17,11 @@ from corpora.reading import BLOCK_BYTES
 from corpora.structure import DOCUMENT, PARAGRAPH
 
 Batches = Iterator[pa.RecordBatch]
-Openings = Sequence[int] | npt.NDArray[np.uint8] | pa.Array
 
 
 def batch_of(
     text: Sequence[str] | pa.Array,
-    opens: Openings | None = None,
+    opens: Sequence[int] | npt.NDArray[np.uint8] | None = None,
     **labels: Sequence[str] | pa.Array,
 ) -> pa.RecordBatch:
     """A sentence without some label has the empty string there."""

@@ -9,13 +9,12 @@ from functools import partial
 from itertools import chain, pairwise, takewhile
 
 from corpora.plays import stage
-from corpora.plays.tags import PARTICLES, Tag, Tagging, tag_of, title_case
+from corpora.plays.tags import PARTICLES, Tag, Tagging, indent_of, tag_of, title_case
 from corpora.report import Report
 
 _DIRECTIONS = "stage directions"
 _UNSPOKEN = "lines of titles, cast lists and settings"
 _ESCAPE = re.compile(r"\\([^\w\s]|_)")
-_ACTION = re.compile(r"((?:[A-Z][\w.]* ){1,3})(?:and [A-Z]\w+ )?(?:enters?|exits?|\w+s)\b")
 # Most lines start so, and can only be speech.
 _PLAIN = re.compile(
     rf"\s*+(?!E[nx]|Re-|Man|Act|Sce|{stage.SOUNDS})[A-Z]?[a-z’']*+[,;]? "
@@ -76,7 +75,7 @@ class Script:
 
     def _outline(self) -> tuple[set[int], set[int]]:
         """The paragraphs that are no part of the play, and those that lead up to a speech."""
-        outside, settings = set(range(len(self._originals))), set()
+        outside, settings = set(range(len(self._originals))), set[int]()
         stretches = self._stretches()
         # Elsewhere in the file, headings may look like names. The players appear among the marks.
         marked = [stretch for stretch in stretches if any(map(self._is_marked, stretch))]
@@ -105,7 +104,8 @@ class Script:
         for number, text in enumerate(self._originals):
             speakers = self._speakers[number]
             if not self._cast.isdisjoint(speakers) or self._is_marked(number):
-                stretches += [[]] * (gap > _LONGEST_GAP)
+                if gap > _LONGEST_GAP:
+                    stretches.append([])
                 gap = math.inf if stage.CLOSING.match(text) else 0
                 in_epilogue = bool(stage.SPOKEN_PART.match(text))
             elif gap <= _LONGEST_GAP and (speakers or self._goes_on(number)):
@@ -126,9 +126,8 @@ class Script:
     def _goes_on(self, number: int) -> bool:
         """Whether it is a direction, or the speech below a name that stands alone."""
         below_name = self._tagging.style.own_line and len(self._paragraphs[number - 1]) == 1
-        return bool(below_name and self._speakers[number - 1]) or self._directions.fill(
-            self._originals[number]
-        )
+        is_direction = self._directions.fill(self._originals[number])
+        return is_direction or bool(below_name and self._speakers[number - 1])
 
     def _speakers_in(self, lines: list[str]) -> list[str]:
         lines = lines[:1] if self._tagging.after_blank else lines
@@ -139,10 +138,10 @@ class Script:
         indents: list[int] = []
         for lines, speakers in zip(self._paragraphs, self._speakers, strict=True):
             if speakers and speakers[0] in self._cast:
-                indents += map(_indent, lines[self._tagging.style.own_line :])
+                indents += map(indent_of, lines[self._tagging.style.own_line :])
         speech = Counter(indents)
         usual = {indent for indent, count in speech.items() if count > 0.03 * speech.total()}
-        entrances = {_indent(part) for part in self._originals if stage.ENTRANCE.match(part)}
+        entrances = {indent_of(part) for part in self._originals if stage.ENTRANCE.match(part)}
         return usual, entrances - usual
 
     def _read_paragraph(self, number: int, lines: list[str]) -> None:
@@ -183,7 +182,8 @@ class Script:
     def _end_of_cast_list(self, start: int, alone: bool) -> int:
         """The next heading or direction, if no dialogue comes first; else the list's own end."""
         named: set[str] = set()
-        for number, lines in enumerate(self._paragraphs[start + 1 :], start + 1):
+        for number in range(start + 1, len(self._paragraphs)):
+            lines = self._paragraphs[number]
             if not lines or stage.HEADING.match(lines[0]) or stage.ENTRANCE.match(lines[0]):
                 return number
             if not named.isdisjoint(self._speakers[number][:1]):
@@ -226,11 +226,8 @@ class Script:
             return True
         if not self._speech or not self._originals[number].startswith(lines[0]):
             return False
-        indent = _indent(lines[0])
-        if indent in self._entrance_indents or indent < min(self._speech_indents, default=0):
-            return True
-        action = not self._tagging.style.own_line and _ACTION.match(lines[0].lstrip())
-        return bool(action and title_case(action[1]) in self._cast)
+        indent = indent_of(lines[0])
+        return indent in self._entrance_indents or indent < min(self._speech_indents, default=0)
 
     def _is_direction_line(self, line: str) -> bool:
         found = stage.BARE_DIRECTION.match(line.lstrip())
@@ -269,7 +266,3 @@ class Script:
             return
         for line in lines:
             self._report.drop(_UNSPOKEN, line)
-
-
-def _indent(line: str) -> int:
-    return len(line) - len(line.lstrip())

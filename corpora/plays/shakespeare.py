@@ -33,4 +33,6 @@ def read_shakespeare(reading: Reading) -> Batches:
     opens, speakers, text = (column.combine_chunks() for column in table.columns)
     text = pc.replace_substring(text, "|", "\n")
     titles = pa.repeat(about["title"], len(text))
-    return as_document([with_line_ends(batch_of(text, opens, speaker=speakers, play=titles))])
+    return as_document(
+        [with_line_ends(batch_of(text, opens.to_numpy(), speaker=speakers, play=titles))]
+    )

@@ -8,6 +8,7 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
+from corpora.headings import HEADINGS
 from corpora.plays.stage import ENCLOSED_LINE, HEADING, has_marks, next_mark
 
 _WORD = r"[^\W_](?:[^\W_]|['’-]){0,24}+"
@@ -23,12 +24,9 @@ _TAG = re.compile(
     rf"|(?=\t|(?<![a-z])  |\s*$|{_SPEECH_AFTER_CAPITALS})|(?(inner)|(?!)))[ \t]*+"
 )
 PARTICLES = frozenset(["of", "the", "and", "de", "la", "le", "von", "van", "to", "&"])
+_SPEECH_LINES = 25
 _SAMPLE = 1 << 15  # characters
-# Headings of diaries, minutes and manuals, which recur as speakers' names do.
-_FIELD = re.compile(
-    r"Q|Question|Frage|질문|Problem|Issue|Action|Note|Tip|Warning"
-    r"|(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day"
-)
+_FIELD = re.compile(HEADINGS, re.IGNORECASE)
 _NUMERAL = re.compile(r"[IVX]+")
 
 
@@ -122,7 +120,7 @@ def _tagging(sample: str, is_play: bool) -> Tagging | None:
         return None
     style = next(iter(turns.values())).style
     after_blank = sum(not lines[number - 1] for number in turns) >= 0.9 * len(turns)
-    before_blank = sum(not any(lines[n + 1 : n + 2]) for n in turns) > len(turns) / 2
+    before_blank = not _half([any(lines[number + 1 : number + 2]) for number in turns])
     if not (staged := is_play or has_marks(sample, speakers)):
         staged = bool(ENCLOSED_LINE.search(sample))
         # `Great. Loved it` is no speech, nor is `NASA Sends a Probe`.
@@ -136,9 +134,9 @@ def _tagging(sample: str, is_play: bool) -> Tagging | None:
 def _are_speeches(turns: dict[int, Tag], lines: list[str]) -> bool:
     """Most are of few lines and paragraphs, and stand under a person's name."""
     speeches = [lines[start:end] for start, end in pairwise(turns)]
-    short = sum(len(speech) <= 25 and speech.count("") <= 4 for speech in speeches)
-    fields = sum(bool(_FIELD.fullmatch(tag.speaker)) for tag in turns.values())
-    return 2 * short > len(speeches) and 4 * fields < len(turns)
+    short = [len(speech) <= _SPEECH_LINES and speech.count("") <= 4 for speech in speeches]
+    personal = [not _FIELD.fullmatch(tag.speaker) for tag in turns.values()]
+    return _half(short) and _half(personal)
 
 
 def _is_conversation(turns: dict[int, Tag], lines: list[str]) -> bool:
@@ -158,16 +156,21 @@ def _turns(tags: dict[int, Tag], lines: list[str]) -> dict[int, Tag]:
         or (number + 1 not in tags and any(lines[number + 1 : number + 3]))
     }
     counts = Counter(tag.speaker for tag in said.values())
-    recurring = sum(count for count in counts.values() if count > 1)
-    return said if recurring >= max(2, 0.5 * len(said)) else {}
+    return said if _half([counts[tag.speaker] > 1 for tag in said.values()]) else {}
 
 
 def _telling_indent(turns: dict[int, Tag], lines: list[str]) -> int | None:
-    ((indent, count),) = Counter(tag.indent for tag in turns.values()).most_common(1)
-    below = [lines[n + 1] for n in turns if n + 1 < len(lines) and n + 1 not in turns]
-    others = Counter(len(line) - len(line.lstrip()) for line in below if line)
-    apart = others and others[indent] < 0.1 * others.total()
-    # A setting such as `Rome. A street.` has a tag's shape, but never stands where tags do.
-    cast = {tag.speaker for tag in turns.values() if tag.indent == indent}
-    astray = sum(tag.speaker in cast for tag in turns.values()) - count
-    return indent if apart and count >= 0.75 * len(turns) and astray <= 0.05 * count else None
+    """The one indent of the recurring names, if the lines below them mostly have another."""
+    counts = Counter(tag.speaker for tag in turns.values())
+    indent, *others = {tag.indent for tag in turns.values() if counts[tag.speaker] > 1}
+    below = [line for n in turns if n + 1 not in turns for line in lines[n + 1 : n + 2] if line]
+    return None if others or _half([indent_of(line) == indent for line in below]) else indent
+
+
+def indent_of(line: str) -> int:
+    return len(line) - len(line.lstrip())
+
+
+def _half(facts: list[bool]) -> bool:
+    """Whether at least half hold."""
+    return 2 * sum(facts) >= len(facts)

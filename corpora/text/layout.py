@@ -90,15 +90,15 @@ class Lines:
             return self.width
         nearby = np.arange(len(broken))[:, None] + np.arange(-_NEARBY, _NEARBY + 1)
         widths = np.sort(self.width[broken].take(nearby, mode="wrap"))
-        return np.interp(np.arange(len(self.text)), broken, widths[:, _NEARBY])
+        return np.asarray(np.interp(np.arange(len(self.text)), broken, widths[:, _NEARBY]))
 
     def might_be_paragraphs(self, part: slice) -> bool:
         """Whether most of these lines are long, and hold several sentences."""
         return bool((self._several & self.ended & (self.width > _LONG))[part].mean() > 0.5)
 
     def might_be_items(self, part: slice) -> bool:
-        """Whether these are several lines, most of them too short to be paragraphs for sure."""
-        return len(self.width[part]) > 1 and bool(np.median(self.width[part]) <= _WIDEST)
+        """Whether these lines are mostly too short to be paragraphs for sure."""
+        return bool(np.median(self.width[part]) <= _WIDEST)
 
     def _wrapped_votes(self) -> Numbers:
         """For a sentence that breaks off at the margin. Against a line that stops short of it."""
@@ -126,9 +126,8 @@ class Lines:
         """For several finished sentences on a line that is very long or stands alone, by length."""
         alone = ~self.joined & ~np.roll(self.joined, 1)
         set_apart = (self.width > _WIDEST) | (alone & (self.width > _NARROWEST))
-        set_apart |= len(self.text) == 1
         votes = np.where(self.ended & self._several & set_apart, 2, (self.ended & alone) - 1.0)
-        return votes * self.width / _WIDEST
+        return np.asarray(votes * self.width / _WIDEST)
 
     def _is_in_stanzas(self, part: slice) -> bool:
         """Short lines, most with no stop, in groups of a few."""

@@ -11,7 +11,7 @@ from corpora.structure import NOTHING, PARAGRAPH
 from corpora.text.items import as_sentences, trimmed
 from corpora.text.layout import Layout, Lines
 from corpora.text.paragraphs import Paragraphs, is_punctuated
-from corpora.text.sentences import Splitter
+from corpora.text.sentences import Splitter, split_sentences
 from corpora.text.verse import is_song, verse_sentences, without_section_marks
 
 _SAMPLES, _SAMPLE_BYTES = 16, 1_500  # from a long passage, to see whether it is all items
@@ -25,7 +25,10 @@ def read_passages(reading: Reading, blocks: Iterable[bytes], *, marked_up: bool 
     for passage in _passages(blocks):
         if by_line or (layout == "auto" and not marked_up and _is_long_list(passage)):
             yield from _items(reading, split_lines(passage))
-        elif passage.strip():
+        elif layout != "verse" and b"\n" not in passage.strip():  # as in many a file of a folder
+            reading.report.detect("layout", Layout.PARAGRAPHS.value)
+            yield from _batches([split_sentences(" ".join(passage.decode().split()))])
+        else:
             yield from _read_parts(reading, passage.decode(), layout, marked_up)
 
 

@@ -147,9 +147,9 @@ def test_sentences_run_over_the_lines_of_verse(save, text):
 
 def test_a_line_of_verse_that_was_too_long_for_the_page_is_made_whole(save):
     lines = [
-        "I hear the dredgers, and the men who oil the dredgers, and the wives who wait up for them,",
+        "I hear the dredgers, and the men who oil the dredgers, and the wives who wait for them,",
         "I hear the bell,",
-        "I hear the clerk who adds the tonnage up, and the boy who carries his tea across from York,",
+        "I hear the clerk who adds the tonnage up, and the boy who brings his tea over from York,",
         "And I am glad.",
     ]
     text = "".join(textwrap.fill(line, 70, subsequent_indent="    ") + "\n" for line in lines)
