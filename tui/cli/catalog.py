@@ -10,6 +10,7 @@ from tui.cli import output
 from tui.cli.command import Group, command
 from tui.cli.parameters import complete_source, json_flag, reading_options
 from tui.workbench.figures import number
+from tui.workbench.previews import layout_offer
 
 
 @command("list", "quoth corpora list")
@@ -72,8 +73,11 @@ def preview_corpus(source: str, count: int, as_json: bool, **reading: Any) -> No
     where = "" if found.complete else " from the part that was read"
     output.lines(["", f"Dropped{where}" if found.dropped else f"Nothing was dropped{where}"])
     for dropped in found.dropped:
-        output.text([f"  {dropped.reason}: {dropped.count:,}"])
+        words = f" ({dropped.words:,} word{'s' * (dropped.words != 1)})" * bool(dropped.words)
+        output.text([f"  {dropped.reason}: {dropped.count:,}{words}"])
         output.text(f"    {example}" for example in dropped.examples)
+    if offer := layout_offer(found):
+        output.lines(["", offer])
 
 
 COMMANDS = [

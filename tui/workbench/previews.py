@@ -1,6 +1,7 @@
 """A corpus before it is trained on: what the catalog says of it, and how it will be read."""
 
 from corpora import Entry, Preview
+from corpora.options import LAYOUTS
 from tui.workbench.figures import number
 from tui.workbench.lines import Drawing, Span, muted, paragraph, stacked
 
@@ -19,6 +20,13 @@ def of_entry(entry: Entry) -> Drawing:
     )
 
 
+def layout_offer(preview: Preview) -> str:
+    """For text whose layout was judged, how to overrule that."""
+    if "layout" not in preview.detected:
+        return ""
+    return f"To read it another way: --layout {'|'.join(LAYOUTS[1:])}"
+
+
 def of_sentences(preview: Preview) -> Drawing:
     facts = [f"{aspect}: {value}" for aspect, value in preview.detected.items()]
     facts += [f"{number(preview.files)} files"] * (preview.files > 1)
@@ -31,4 +39,6 @@ def of_sentences(preview: Preview) -> Drawing:
         text = sentence[:_LONGEST_SENTENCE] + "…" * (len(sentence) > _LONGEST_SENTENCE)
         names = ", ".join(filter(None, labels.values()))
         parts.append(paragraph(Span(text), muted(names and f" ← {names}"), margin=[muted("• ")]))
+    if offer := layout_offer(preview):
+        parts.append(paragraph(muted(offer)))
     return stacked(parts if preview.sentences else [*parts, paragraph(muted("It has no text."))])

@@ -3,14 +3,14 @@
 import os
 import shlex
 from functools import partial
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical
 
 import corpora
-from corpora.options import SPLITS
+from corpora.options import LAYOUTS, SPLITS
 from tui.app import keys
 from tui.app.screens.picking import Picking
 from tui.app.widgets.bars import KeyBar
@@ -29,17 +29,22 @@ _KEYS = [
     keys.Key("tab", "Complete", "complete", "", 3),
     keys.Key("shift+tab", "Up a folder", "up", "", 5),
 ]
+# The reading options, each with the key that steps through its choices.
+_OPTIONS = {"split": ("f2", SPLITS), "layout": ("f3", LAYOUTS)}
 
 
 class AddScreen(Picking[str]):
     """Its result is the command that adds what was chosen."""
 
-    BINDINGS: ClassVar[list[BindingType]] = [*keys.bindings(_KEYS[2:]), Binding("f2", "split")]
+    BINDINGS: ClassVar[list[BindingType]] = [
+        *keys.bindings(_KEYS[2:]),
+        *(Binding(key, f"step('{name}')") for name, (key, _) in _OPTIONS.items()),
+    ]
 
     def __init__(self, session: Session) -> None:
         super().__init__("Type a path, or pick one below")
         self._paths: list[str] = []
-        self._split = SPLITS[0]
+        self._chosen = dict.fromkeys(_OPTIONS, "auto")
         self._preview = Canvas(id="preview")
         self._footer = KeyBar(self._keys())
         self._lane = Lane(session.jobs)
@@ -52,7 +57,10 @@ class AddScreen(Picking[str]):
         yield self._footer
 
     def _keys(self) -> list[keys.Key]:
-        return [*_KEYS, keys.Key("f2", f"Split: {self._split}", "split", "", 4)]
+        return _KEYS + [
+            keys.Key(key, f"{name.title()}: {self._chosen[name]}", f"step('{name}')", "", 4)
+            for name, (key, _) in _OPTIONS.items()
+        ]
 
     def list_for(self, text: str) -> None:
         """A folder that is typed in full heads its own list, so that it can be chosen whole."""
@@ -74,7 +82,7 @@ class AddScreen(Picking[str]):
         self.input.haunt(path[len(typed) :] if path.startswith(typed) else "")
         self._lane.cancel()
         if path and (path == self._folder_asked_for or paths.is_file(path)):
-            self._lane.add(partial(self._read, path, self._split))
+            self._lane.add(partial(self._read, path, dict(self._chosen)))
             remark = "Reading…"
         elif path != typed:
             remark = "Enter goes into this folder." if path.endswith("/") else "This is no file."
@@ -82,12 +90,12 @@ class AddScreen(Picking[str]):
             remark = "Enter previews this, and Enter again adds it." if path else "Nothing here."
         self._preview.show(paragraph(muted(remark)))
 
-    def _read(self, path: str, split: str, job: Job) -> None:
+    def _read(self, path: str, options: dict[str, Any], job: Job) -> None:
         try:
             if saved_model_path(path):
                 drawing = paragraph(Span("A saved model. Enter opens it."))
             else:
-                corpus = corpora.load(paths.expanded(path), split=split, progress=job)
+                corpus = corpora.load(paths.expanded(path), progress=job, **options)
                 drawing = previews.of_sentences(corpus.preview(2 * previews.SENTENCES))
         except Exception as error:
             drawing = paragraph(Span(describe(error), "bad"))
@@ -96,7 +104,8 @@ class AddScreen(Picking[str]):
     def pick(self, row: int | None) -> None:
         path = self._path
         if path and (paths.is_file(path) or path == self._folder_asked_for):
-            self.finish(f"/add {shlex.quote(str(paths.expanded(path)))} --split {self._split}")
+            options = (f"--{name} {value}" for name, value in self._chosen.items())
+            self.finish(" ".join(["/add", shlex.quote(str(paths.expanded(path))), *options]))
         elif path == self.input.text:
             self._folder_asked_for = path
             self._show_preview()
@@ -113,8 +122,9 @@ class AddScreen(Picking[str]):
         )
         self.input.put(os.path.join(folder.resolve().parent, ""))  # noqa: PTH118 (for the slash)
 
-    def action_split(self) -> None:
-        self._split = SPLITS[(SPLITS.index(self._split) + 1) % len(SPLITS)]
+    def action_step(self, name: str) -> None:
+        _, choices = _OPTIONS[name]
+        self._chosen[name] = choices[(choices.index(self._chosen[name]) + 1) % len(choices)]
         self._footer.offer(self._keys())
         self._show_preview()
 
