@@ -13,6 +13,7 @@ from lm.errors import OptionError
 from lm.files.arpa_tokenizer import recognise
 from lm.files.storing import load_fit
 from lm.fit import Fit
+from lm.memory import held_bytes, limited, parse_size
 from lm.model import Model
 from lm.ngrams.count_lists import lines_of, read_counts
 from lm.options import TOKENIZERS, Options, OptionValues, check_choice, is_verbatim
@@ -32,6 +33,7 @@ def train(
     encoding: str | None = None,
     layout: str | None = None,
     skip_bad_lines: bool = False,
+    memory: int | str | None = None,
     progress: Progress = silent,
     executor: Executor | None = None,
     memo: Path | None = None,
@@ -42,6 +44,8 @@ def train(
     A sentence is a string or a list of tokens. A dict is taken for n-grams with their counts, and
     so, with `counts`, are lines of `n-gram<TAB>count`.
     The keywords from `split` to `skip_bad_lines` are for a corpus from `corpora.load`.
+    `memory`, in bytes or as `"500M"`, is the most that training may add to this process's; by
+    default, what is free. Larger arrays go through temporary files.
     `executor` runs the shards in place of this machine's threads. `memo` names a file in which
     the Okt tokenizer keeps finished work, so that a cancelled run resumes.
     """
@@ -50,15 +54,16 @@ def train(
     if skip_bad_lines:
         given["skip_bad_lines"] = True
     lines = _read_as(cast(Iterable[str], sentences), tokenizer, given)
-    if counts or isinstance(lines, Mapping):
-        return Model(_fit_count_list(lines, tokenizer, options, progress))
-    checked = Options().changed(options)
-    if tokenizer == "auto" and not hasattr(lines, "batches"):
-        first = list(islice(lines := iter(lines), 1))
-        tokenizer = "auto" if all(isinstance(line, str) for line in first) else "whitespace"
-        lines = chain(first, lines)
-    text = read_text(lines, tokenizer, progress=progress, executor=executor, memo=memo)
-    return Model(fitting.fit_text(text, checked, progress, executor))
+    with limited(None if memory is None else held_bytes() + parse_size(memory)):
+        if counts or isinstance(lines, Mapping):
+            return Model(_fit_count_list(lines, tokenizer, options, progress))
+        checked = Options().changed(options)
+        if tokenizer == "auto" and not hasattr(lines, "batches"):
+            first = list(islice(lines := iter(lines), 1))
+            tokenizer = "auto" if all(isinstance(line, str) for line in first) else "whitespace"
+            lines = chain(first, lines)
+        text = read_text(lines, tokenizer, progress=progress, executor=executor, memo=memo)
+        return Model(fitting.fit_text(text, checked, progress, executor))
 
 
 def _fit_count_list(

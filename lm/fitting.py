@@ -7,6 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from lm import spill
 from lm.arrays import Ints, Mask
 from lm.errors import LmError, OptionError
 from lm.fit import Fit
@@ -180,7 +181,7 @@ def _cut(fit: Fit, options: Options, progress: Progress) -> Fit:
     if options.vocabulary is not None:
         listed = listed_tokens(fit.codec.tokenizer, options.vocabulary)
         kept = is_listed(fit.codec, listed)
-        codec = limited(fit.codec, kept, options)
+        codec = limited(fit.codec, kept.view(np.uint8), options)
         backoff = with_words(fit.backoff, kept, len(codec.vocabulary) - int(kept.sum()))
         fit = replace(
             fit, codec=codec, backoff=backoff, stored_lexicon=carried_lexicon(codec, [fit])
@@ -193,7 +194,8 @@ def _cut(fit: Fit, options: Options, progress: Progress) -> Fit:
 def _lean(own: Text, whole: Fit, options: Options) -> Fit:
     """A small label's model, which leans on the whole corpus's. Its counts are the label's own."""
     ngrams, _ = whole.backoff.trie.contexts_along(own.ids_for(whole.codec.vocabulary))
-    counts = np.bincount(ngrams[ngrams >= 0], minlength=len(whole.backoff.trie)).astype(np.int32)
+    counts = spill.zeros(len(whole.backoff.trie), np.int32)
+    np.add.at(counts, ngrams[ngrams >= 0], np.int32(1))
     counts[START] = counts[END]
     return replace(
         whole,

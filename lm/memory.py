@@ -10,7 +10,7 @@ from pathlib import Path
 
 from lm.errors import LmError, OptionError
 
-LEAST_LIMIT = 100 << 20
+LEAST_LIMIT = 128 << 20
 _ALWAYS_FITS = 32 << 20  # not worth the time it takes to ask
 _OWN_GROUPS = Path("/proc/self/cgroup")
 _GROUPS = Path("/sys/fs/cgroup")

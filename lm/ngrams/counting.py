@@ -148,7 +148,7 @@ class _Positions:
                 yield from self.groups(_Group(order + 1, word * (order == 1), positions, slices))
 
     def _sorted_by_word(self, group: _Group | None, order: int) -> tuple[Ints, list[slice], Ints]:
-        """Runs of positions with their word of one order in the high half, and the words' counts."""
+        """Runs of positions, each under its word of one order; and the words' counts."""
         total = len(self._ids) if group is None else group.slices.size
         if group is None:
             runs = list(blocks(0, total, run_length(total)))

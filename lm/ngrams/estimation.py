@@ -24,7 +24,7 @@ class Families(NamedTuple):
     counts: Ints
     survivors: Mask | None
     shorter: Floats | None  # the probability of each n-gram's suffix
-    singletons: Floats | None  # how many children of each context were omitted in counting
+    singletons: Ints | None  # how many children of each context were omitted in counting
 
 
 def estimate(
@@ -133,7 +133,7 @@ class _Estimator:
         family -= contexts.start
         raw_counts, singletons = self.smoothing.raw_counts, None
         if self.trie.omitted[place.order - 1]:
-            singletons = raw_counts[contexts] - np.bincount(family, raw_counts[nodes])
+            singletons = raw_counts[contexts] - np.bincount(family, raw_counts[nodes]).astype(int)
         return Families(
             place,
             family,

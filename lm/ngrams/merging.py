@@ -5,12 +5,21 @@ from collections.abc import Sequence
 import numpy as np
 
 from lm.arrays import Ints, bounds_of, run_bounds, run_numbers
+from lm.memory import require_memory
 from lm.ngrams.trie import Trie, sort_level, unigram_keys
+
+_PEAK_BYTES_A_NODE = 36
 
 
 def merge_tries(tries: Sequence[Trie], new_ids: Sequence[Ints], vocabulary_size: int) -> Trie:
     """Counts are added, where all have them. `new_ids` maps each trie's words to the union's,
     and may map several to one."""
+    nodes_in_all = sum(map(len, tries))
+    require_memory(
+        _PEAK_BYTES_A_NODE * nodes_in_all,
+        f"merging {nodes_in_all:,} n-grams",
+        "prune the models first",
+    )
     new_nodes = [np.empty(len(trie), np.int32) for trie in tries]
     for nodes, ids in zip(new_nodes, new_ids, strict=True):
         nodes[: len(ids)] = ids

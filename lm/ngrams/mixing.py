@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from lm import spill
 from lm.arrays import Floats, Ints
 from lm.ngrams.backoff import Backoff, exp10, log10
 from lm.ngrams.trie import Trie
@@ -63,7 +64,9 @@ def with_probabilities(trie: Trie, probabilities: Floats) -> Backoff:
 
 def _normalised(trie: Trie, listed: Callable[[slice, Ints], Floats]) -> Backoff:
     """From the probabilities of whole families of nodes, which are also given as rows of words."""
-    mixed = Backoff(trie, np.empty(len(trie), np.float32), np.zeros(trie.context_count, np.float32))
+    mixed = Backoff(
+        trie, spill.zeros(len(trie), np.float32), spill.zeros(trie.context_count, np.float32)
+    )
 
     def fill(order: int, nodes: slice) -> None:
         rows = trie.rows(order, np.arange(nodes.start, nodes.stop))

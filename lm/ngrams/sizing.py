@@ -88,6 +88,8 @@ def estimate_ngrams(ids: Ints, thresholds: Sequence[int]) -> int:
 
     by_order = zip(*map_shards(sample, blocks(0, len(ids), BLOCK)), strict=True)
     return one_in * sum(
-        int(np.count_nonzero(np.unique(np.concatenate(hashes), return_counts=True)[1] > (least > 0)))
+        int(
+            np.count_nonzero(np.unique(np.concatenate(hashes), return_counts=True)[1] > (least > 0))
+        )
         for hashes, least in zip(by_order, thresholds[1:], strict=True)
     )

@@ -4,12 +4,16 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from lm.arrays import Floats, Ints, Mask, bounds_of, run_numbers
+from lm import spill
+from lm.arrays import Floats, Ints, Mask, blocks_of_runs, bounds_of, run_numbers
 from lm.keytable import MISSING
+from lm.memory import require_memory
 from lm.ngrams.trie import Trie
+from lm.text.codec import sentence_bounds
 from lm.text.vocabulary import END, START
 
 _MOST_EVENTS = 200_000
+_PEAK_BYTES_A_NODE = 40
 _MOST_ROUNDS = 300
 _LEAST_WEIGHT = 1e-6  # so that rounding never turns the floor into a zero probability
 
@@ -47,29 +51,41 @@ def interpolation_weights(trie: Trie, counts: Ints, held_out: Ints | None) -> li
     Without it, each counted token is held out in turn.
     """
     if held_out is None:
+        require_memory(
+            _PEAK_BYTES_A_NODE * len(trie), "learning weights without the text", "give --weights"
+        )
         ngrams, contexts = _counted_events(trie, counts)
-        remaining = counts - 1
+        step = 1 + ngrams.shape[1] // _MOST_EVENTS
+        ngrams, contexts = ngrams[:, ::step], contexts[:, ::step]
+        remaining: Ints = counts - 1
         total = counts[trie.level(1)].sum() - counts[START] - 1
     else:
-        ngrams, contexts = trie.contexts_along(held_out)
-        remaining = counts - np.bincount(ngrams[ngrams >= 0], minlength=len(trie))
-        remaining[START] = remaining[END]
+        ngrams, contexts, remaining = _held_out_events(trie, counts, held_out)
         total = remaining[trie.level(1)].sum() - remaining[START]
-    step = 1 + ngrams.shape[1] // _MOST_EVENTS
-    remaining = np.append(remaining, [0])  # for MISSING
-    seen, chances = remaining[ngrams[:, ::step]], remaining[contexts[:, ::step]]
+    seen, chances = (remaining[nodes] * (nodes != MISSING) for nodes in (ngrams, contexts))
     chances[0] = total
     for order in range(1, trie.order):  # after START, a longer context is the same context
         openings = trie.sentence_openings(order)
-        is_short = (contexts[order, ::step] >= openings.start) & (
-            contexts[order, ::step] < openings.stop
-        )
+        is_short = (contexts[order] >= openings.start) & (contexts[order] < openings.stop)
         seen[order + 1 :, is_short] = seen[order, is_short]
         chances[order + 1 :, is_short] = chances[order, is_short]
     uniform = np.full(seen.shape[1], 1 / (trie.edges[1] - 1))
     return expectation_maximisation(
         np.vstack([uniform, seen / np.maximum(chances, 1)]), np.vstack([uniform > 0, chances > 0])
     )
+
+
+def _held_out_events(trie: Trie, counts: Ints, held_out: Ints) -> tuple[Ints, Ints, Ints]:
+    """`contexts_along` for a sample of the tokens, and the counts without any of them."""
+    remaining, step = spill.copy(counts), 1 + len(held_out) // _MOST_EVENTS
+    sample = [np.empty((2, trie.order, 0), np.int32)]
+    for block in blocks_of_runs(sentence_bounds(held_out)):
+        ngrams, contexts = events = np.array(trie.contexts_along(held_out[block]), np.int32)
+        np.subtract.at(remaining, ngrams[ngrams >= 0], np.int32(1))
+        sample.append(events[:, :, -block.start % step :: step].copy())
+    remaining[START] = remaining[END]
+    ngrams, contexts = np.concatenate(sample, axis=2)
+    return ngrams, contexts, remaining
 
 
 def _counted_events(trie: Trie, counts: Ints) -> tuple[Ints, Ints]:

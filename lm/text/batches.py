@@ -64,11 +64,11 @@ def batches(sentences: Iterable[str]) -> Iterator[Batch]:
     """A source with a `batches()` method gives Arrow batches: a `text` column, labels, and
     perhaps the columns `opens` and `line_ends`."""
     if hasattr(sentences, "batches"):
-        return map(_from_arrow, sentences.batches())
+        return map(from_arrow, sentences.batches())
     return (Batch(pack(lines), {}) for lines in line_batches(sentences))
 
 
-def _from_arrow(batch: Any) -> Batch:
+def from_arrow(batch: Any) -> Batch:
     import pyarrow as pa
     import pyarrow.compute as pc
 

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from lm import spill
 from lm.arrays import Ints, Mask
 
 # What a sentence opens. A TURN answers the turn before it; a CONVERSATION's first answers nobody.
@@ -39,6 +40,11 @@ class Structure:
             **{name: np.concatenate([getattr(part, name) for part in parts]) for name in names},
         )
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Pickling would write a repeated value out in full."""
+        stored = self.arrays.get("opens"), self.arrays.get("line_ends")
+        return Structure.of, (len(self.opens), len(self.line_ends), *stored)
+
     @property
     def arrays(self) -> dict[str, NDArray[Any]]:
         """Those that are worth storing, under the names that `of` takes."""
@@ -50,7 +56,7 @@ class Structure:
             int(np.count_nonzero(sentences)),
             int(np.count_nonzero(tokens)),
             _handed_on(self.opens, sentences) if "opens" in self.arrays else None,
-            self.line_ends.compress(tokens) if "line_ends" in self.arrays else None,
+            spill.compress(self.line_ends, tokens) if "line_ends" in self.arrays else None,
         )
 
 

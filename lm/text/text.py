@@ -1,12 +1,13 @@
 """A tokenized corpus."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
-from lm.arrays import Ints, Mask, blocks, bounds_of, scramble
+from lm import spill
+from lm.arrays import Ints, Mask, blocks, blocks_of_runs, bounds_of, scramble
 from lm.derived import Indexes
 from lm.errors import LmError
 from lm.text.capitals import Capitals
@@ -20,7 +21,7 @@ from lm.text.vocabulary import FIRST_WORD, UNKNOWN, Vocabulary
 
 def count_ids(ids: Ints, size: int) -> Ints:
     counts = np.zeros(size, np.int64)
-    for block in blocks(0, len(ids), 1 << 22):  # bincount copies its input to 64 bits
+    for block in blocks(0, len(ids), max(size, 1 << 20)):  # bincount copies its input to 64 bits
         counts += np.bincount(ids[block], minlength=size)
     return counts
 
@@ -37,12 +38,17 @@ class Text:
     @classmethod
     def concatenate(cls, parts: "Sequence[Text]") -> "Text":
         codec, new_ids = merge_codecs([part.codec for part in parts], [p.counts for p in parts])
-        ids = np.concatenate([new.take(p.ids) for new, p in zip(new_ids, parts, strict=True)])
+        pieces = (
+            new.take(part.ids[block])
+            for new, part in zip(new_ids, parts, strict=True)
+            for block in blocks(0, len(part.ids))
+        )
+        ids = spill.joined(pieces, np.int32)
         columns = [part.labels.columns for part in parts]
         labels = Labels.concatenate(columns, [len(part) for part in parts])
         structure = Structure.concatenate([part.structure for part in parts])
         known = [part.cases for part in parts if part.cases is not None]
-        cases = np.concatenate(known) if len(known) == len(parts) else None
+        cases = spill.joined(known, np.uint8) if len(known) == len(parts) else None
         return cls(codec, ids, labels, structure, cases=cases)
 
     def __len__(self) -> int:
@@ -68,19 +74,38 @@ class Text:
     def counts(self) -> Ints:
         return count_ids(self.ids, len(self.codec.vocabulary))
 
+    def lengths(self, sentences: slice) -> Ints:
+        """In ids, of which END is one."""
+        return np.diff(self.bounds[sentences.start : sentences.stop + 1])
+
+    def _blocks(self) -> Iterator[tuple[slice, slice]]:
+        """Some ids at a time, and the sentences that they are."""
+        for tokens in blocks_of_runs(self.bounds):
+            yield tokens, slice(*self.bounds.searchsorted([tokens.start, tokens.stop]).tolist())
+
     def sum_by_sentence(self, value_of_id: Ints | Mask) -> Ints:
-        return np.add.reduceat(value_of_id.take(self.ids), self.bounds[:-1], dtype=np.int64)
+        sums = spill.zeros(len(self), np.int64)
+        for tokens, sentences in self._blocks():
+            values, starts = value_of_id.take(self.ids[tokens]), self.bounds[sentences]
+            sums[sentences] = np.add.reduceat(values, starts - tokens.start, dtype=np.int64)
+        return sums
+
+    def tokens_of(self, sentences: Mask) -> Mask:
+        chosen = spill.zeros(len(self.ids), np.bool_)
+        for tokens, block in self._blocks():
+            chosen[tokens] = sentences[block].repeat(self.lengths(block))
+        return chosen
 
     def select(self, sentences: Mask) -> "Text":
         """These sentences, with a vocabulary of only their tokens, and their own capitals."""
-        tokens = sentences.repeat(np.diff(self.bounds))
+        tokens = self.tokens_of(sentences)
         codec = self.codec_for(sentences)
         chosen = Text(
             codec if self.cases is None else codec.with_capitals(codec.capitals.in_use()),
-            self.ids.compress(tokens),
+            spill.compress(self.ids, tokens),
             self.labels.select(sentences),
             self.structure.select(sentences, tokens),
-            cases=None if self.cases is None else self.cases.compress(tokens),
+            cases=None if self.cases is None else spill.compress(self.cases, tokens),
         )
         return chosen.keep_tokens(chosen.counts > 0)
 
@@ -88,21 +113,24 @@ class Text:
         """The same vocabulary, with the capitals of these sentences' voice."""
         if self.cases is None:
             return self.codec
-        tokens = sentences.repeat(np.diff(self.bounds))
+        tokens = self.tokens_of(sentences)
         structure = self.structure.select(sentences, tokens)
-        return with_habits(self.codec, self.ids[tokens], self.cases[tokens], structure)
+        ids, cases = spill.compress(self.ids, tokens), spill.compress(self.cases, tokens)
+        return with_habits(self.codec, ids, cases, structure)
 
     def ids_of(self, sentences: Mask) -> Ints:
-        return self.ids.compress(sentences.repeat(np.diff(self.bounds)))
+        return spill.compress(self.ids, self.tokens_of(sentences))
 
     def keep_tokens(self, kept: Mask) -> "Text":
         """The same sentences, with every other token as UNKNOWN."""
         kept = kept | (np.arange(len(kept)) < FIRST_WORD)
         new_ids = np.where(kept, kept.cumsum() - 1, UNKNOWN).astype(np.int32)
-        return replace(self, codec=self.codec.take(kept.nonzero()[0]), ids=new_ids.take(self.ids))
+        return replace(
+            self, codec=self.codec.take(kept.nonzero()[0]), ids=spill.take(new_ids, self.ids)
+        )
 
     def ids_for(self, vocabulary: Vocabulary) -> Ints:
-        return vocabulary.translate(self.codec.vocabulary).take(self.ids)
+        return spill.take(vocabulary.translate(self.codec.vocabulary), self.ids)
 
     def sample(self, count: int) -> list[str]:
         """At most this many sentences, evenly spaced."""
@@ -120,8 +148,11 @@ class Text:
         token_values = running[spans.starts + spans.lengths] - running[spans.starts]
         joiners = self.codec.joins_left.astype(np.int64) + self.codec.joins_right
         token_values -= joiners * byte_values[list(JOINER.encode())].sum()
-        hashes = scramble(self.sum_by_sentence(token_values).view(np.uint64))
-        held: Mask = hashes % np.uint64(10) == tenth
+        sums = self.sum_by_sentence(token_values)
+        hashes = spill.computed(len(sums), np.uint64, lambda block: scramble(sums[block]))
+        held: Mask = spill.computed(
+            len(sums), np.bool_, lambda block: hashes[block] % np.uint64(10) == tenth
+        )
         if not held.any() or held.all():
             held = hashes == hashes.min()
         return held

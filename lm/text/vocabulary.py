@@ -6,8 +6,10 @@ from functools import cached_property
 
 import numpy as np
 
+from lm import spill
 from lm.arrays import Ints
 from lm.keytable import KeyTable, distinct
+from lm.memory import require_memory
 from lm.text.spans import Spans
 
 UNKNOWN, START, END = range(3)
@@ -23,6 +25,8 @@ _OPENING_MARKER = re.compile(rb"\n[ \t]*<s>(?=[ \t\r])")
 _CLOSING_MARKER = re.compile(rb"</s>(?<=[ \t\n]</s>)[ \t\r]+(?=\n)")
 _UNKNOWN_MARKER = re.compile(rb"<(?<![^ \t]<)(?:unk|UNK)>(?=[ \t\r])")
 _ESCAPED_MARKER = re.compile(rb"(?<= )\\(?=\\*(?:<unk>|<s>|</s>) )")
+_TOKENS_WORTH_NUMBERING = 1 << 17
+_PEAK_BYTES_A_TOKEN = 60
 
 
 class Vocabulary:
@@ -103,6 +107,44 @@ class Vocabulary:
     def take(self, ids: Ints) -> "Vocabulary":
         """The vocabulary of these ids, which begin with the markers."""
         return Vocabulary(self.spans.take(ids).joined())
+
+
+class Numbering:
+    """Joins pieces of text that each have their own vocabulary, holding only a few at a time."""
+
+    def __init__(self) -> None:
+        self._blobs = [_MARKER_BYTES]
+        self._known = Vocabulary().spans.fingerprints()
+        self._ids = spill.Spool(np.int32)
+        self._waiting: list[tuple[Vocabulary, Ints]] = []
+        self._waiting_size = 0
+
+    def add(self, vocabulary: Vocabulary, ids: Ints) -> None:
+        self._waiting.append((vocabulary, ids))
+        self._waiting_size += len(vocabulary) + len(ids) // 16
+        # Each round goes over all the known tokens, so it waits for as many new ones.
+        if self._waiting_size > max(len(self._known), _TOKENS_WORTH_NUMBERING):
+            self._number()
+
+    def finish(self) -> tuple[Vocabulary, Ints]:
+        self._number()
+        return Vocabulary(b"".join(self._blobs)), self._ids.whole()
+
+    def _number(self) -> None:
+        first = len(self._known)
+        needed = _PEAK_BYTES_A_TOKEN * (first + self._waiting_size)
+        require_memory(
+            needed, f"a vocabulary of over {first:,} words", "allow more, or use less text"
+        )
+        spans = Spans.of(b"".join(vocabulary.blob for vocabulary, _ in self._waiting))
+        fingerprints = np.concatenate([self._known, spans.fingerprints()])
+        firsts, numbers = distinct(fingerprints)
+        self._known = fingerprints.take(firsts)
+        self._blobs.append(spans.take(firsts[first:] - first).joined())
+        for vocabulary, ids in self._waiting:
+            self._ids.append(numbers[first:].take(ids))
+            first += len(vocabulary)
+        self._waiting, self._waiting_size = [], 0
 
 
 def with_markers(names: bytes) -> bytes:

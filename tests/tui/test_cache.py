@@ -48,7 +48,7 @@ def test_an_edit_of_the_same_size_and_time_is_noticed():
     before = Path("text.txt").stat()
     Path("text.txt").write_text("red fox runs\nred owl runs\n")
     os.utime("text.txt", ns=(before.st_atime_ns, before.st_mtime_ns))
-    assert quoth("generate text.txt --about owl").out == "Red owl runs\n"
+    assert quoth("generate text.txt --about owl").out == "red owl runs\n"
 
 
 def test_an_edit_during_training_is_not_cached_as_the_old_text():
@@ -96,7 +96,7 @@ def test_what_is_piped_in_is_not_kept():
 def test_a_home_that_cannot_be_written_costs_only_the_cache(monkeypatch):
     monkeypatch.setenv("QUOTH_HOME", str(Path("text.txt").absolute() / "home"))
     result = quoth("generate text.txt --about hen")
-    assert (result.code, result.out) == (0, "Red hen runs\n")
+    assert (result.code, result.out) == (0, "red hen runs\n")
     assert "not cached" in result.err
 
 

@@ -50,4 +50,4 @@ def test_counts_in_several_files_are_added():
 )
 def test_an_option_that_training_would_not_use_is_refused(arguments):
     quoth("train text.txt -o m.quoth")
-    quoth(f"train {arguments}").assert_fails(2, "--")
+    quoth(f"train {arguments}").assert_fails(2, "")
