@@ -14,6 +14,7 @@ from lm.completion.corrections import Corrector
 from lm.completion.predictor import Predictor
 from lm.completion.recent import RecentWords, words_in
 from lm.completion.typed import LineReader, Typed
+from lm.fit import Fit
 from lm.ngrams.backoff import Backoff, exp10
 from lm.ragged import Ragged
 from lm.text.capitals import capitalise
@@ -51,6 +52,10 @@ class Completer:
         self._predictor = Predictor(backoff, classes)
         self.reader = LineReader(lexicon, backoff)
         self._matches = lru_cache(2)(self._best_matches)
+
+    @classmethod
+    def of(cls, fit: Fit) -> "Completer":
+        return cls(fit.lexicon, fit.backoff, fit.classes)
 
     def complete(self, line: str, count: int, recent: RecentWords | None) -> list[Completion]:
         typed = self.reader.read(unicodedata.normalize("NFC", line))

@@ -1,5 +1,0 @@
-"""Moved to lm.words.lexicon."""
-
-from lm.words.lexicon import Lexicon
-
-__all__ = ["Lexicon"]
