@@ -12,14 +12,14 @@ from lm.arrays import Floats, Ints, Mask, blocks_of_runs
 from lm.fit import Fit
 from lm.parallel import map_shards
 from lm.text.batches import line_batches, pack
-from lm.text.codec import Codec, sentence_bounds
+from lm.text.codec import Codec, sentence_bounds, tokenize_buffer
 from lm.text.vocabulary import END, MARKERS, UNKNOWN
 
 # Up to here, a token at a time is quicker than NumPy's fixed cost.
 _FEW_LINES = 16
 _FEW_CHARACTERS = 500
 
-_Sums = tuple[Floats, Ints, Ints, Floats]  # the arrays of `Scores`
+Sums = tuple[Floats, Ints, Ints, Floats]  # the arrays of `Scores`
 
 
 @dataclass(frozen=True)
@@ -80,11 +80,14 @@ def score_lines(fit: Fit, lines: Iterable[str], start: bool = True, end: bool = 
     if isinstance(lines, (list, tuple)) and _are_few(lines):
         return _score_few(fit, lines, start, end)
 
-    def score(batch: list[str]) -> _Sums:
-        starts, ends = _boundaries(fit.codec, batch, start, end)
-        return _sum_by_sentence(fit, fit.codec.encode(batch), starts, ends)
+    batches = line_batches(lines)
+    return gather(fit, map_shards(lambda some: score_buffer(fit, pack(some), start, end), batches))
 
-    return _gather(fit, map_shards(score, line_batches(lines)))
+
+def score_buffer(fit: Fit, lines: bytes, start: bool, end: bool) -> Sums:
+    """Of packed lines."""
+    ids = tokenize_buffer(fit.codec.tokenizer, lines, fit.codec.vocabulary)
+    return _sum_by_sentence(fit, ids, *_boundaries(fit.codec, lines, start, end))
 
 
 def _are_few(lines: Sequence[str]) -> bool:
@@ -120,12 +123,11 @@ def _score_few(fit: Fit, lines: Sequence[str], start: bool, end: bool) -> Scores
 
 
 def _boundaries(
-    codec: Codec, lines: list[str], start: bool, end: bool
+    codec: Codec, buffer: bytes, start: bool, end: bool
 ) -> tuple[bool | Mask, bool | Mask]:
     """Which lines have a start and which an end. Any may spell them out, as KenLM's users do."""
     if (start and end) or not codec.tokenizer.verbatim:
         return start, end
-    buffer = pack(lines)
     if codec.vocabulary.without_boundaries(buffer) == buffer:
         return start, end
     words = [line.split() for line in buffer.split(b"\n")[:-1]]
@@ -135,10 +137,10 @@ def _boundaries(
 
 def score_ids(fit: Fit, ids: Ints) -> Scores:
     shards = (ids[block] for block in blocks_of_runs(sentence_bounds(ids)))
-    return _gather(fit, map_shards(partial(_sum_by_sentence, fit), shards))
+    return gather(fit, map_shards(partial(_sum_by_sentence, fit), shards))
 
 
-def _gather(fit: Fit, results: Iterable[_Sums]) -> Scores:
+def gather(fit: Fit, results: Iterable[Sums]) -> Scores:
     parts = list(results) or [(np.zeros(0), np.zeros(0, int), np.zeros(0, int), np.zeros(0))]
     joined = parts[0] if len(parts) == 1 else map(np.concatenate, zip(*parts, strict=True))
     log10, tokens, oov, known = joined
@@ -147,7 +149,7 @@ def _gather(fit: Fit, results: Iterable[_Sums]) -> Scores:
 
 def _sum_by_sentence(
     fit: Fit, ids: Ints, starts: bool | Mask = True, ends: bool | Mask = True
-) -> _Sums:
+) -> Sums:
     scores, _ = fit.backoff.walk(ids, starts)
     bounds = sentence_bounds(ids)
     lines = len(bounds) - 1
@@ -165,7 +167,7 @@ def _sum_by_sentence(
 def score_tokens(
     fit: Fit, lines: list[str], start: bool = True, end: bool = True
 ) -> list[list[TokenScore]]:
-    starts, ends = _boundaries(fit.codec, lines, start, end)
+    starts, ends = _boundaries(fit.codec, pack(lines), start, end)
     ids = fit.codec.encode(lines)
     scores, orders = fit.backoff.walk(ids, starts)
     values = zip(scores.tolist(), orders.tolist(), (ids == UNKNOWN).tolist(), strict=True)
@@ -186,8 +188,11 @@ class Ranked:
 
 
 def rank(fit: Fit, lines: list[str], start: bool = True, end: bool = True) -> list[Ranked]:
-    found = score_lines(fit, lines, start, end)
+    return ranked(score_lines(fit, lines, start, end), lines)
+
+
+def ranked(found: Scores, lines: list[str]) -> list[Ranked]:
     odds = 10 ** (found.log10 - found.log10.max(initial=-1e300))
     shares = odds / max(odds.sum(), 1)
     columns = (column.tolist() for column in (found.log10, found.tokens, found.oov, shares))
-    return sorted(map(Ranked, lines, *columns), key=lambda ranked: -ranked.log10)
+    return sorted(map(Ranked, lines, *columns), key=lambda one: -one.log10)

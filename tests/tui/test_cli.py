@@ -27,7 +27,7 @@ def test_generate():
     lines = quoth("generate foxes.txt -n 3 --prefix 'Blue fox' --seed 1 --json").records
     assert lines == [{"text": "Blue fox runs", "copied": False}] * 3
     plain = quoth("generate foxes.txt --about hen")
-    assert plain.out == "Red hen runs\n"
+    assert plain.out == "red hen runs\n"
     assert "1 of 1 copied" in plain.err
     runs = quoth("generate foxes.txt --about hen --explain --json").records[0]["runs"]
     assert runs[0]["origin"]["sentence"] == 2
@@ -86,7 +86,7 @@ def test_compare_puts_the_unknown_rate_beside_each_perplexity():
 def test_ngrams_find_and_tokenize():
     assert quoth("ngrams foxes.txt -n 2 --top 1").out == "2\t-0.234083\t<s> red\n"
     assert len(quoth("ngrams foxes.txt -n 4 --json").records) == 4
-    assert quoth("find foxes.txt HEN").out == "Red [hen] runs  (sentence 2)\n"
+    assert quoth("find foxes.txt HEN").out == "red [hen] runs  (sentence 2)\n"
     Path("korean.txt").write_text("영화가 좋았다\n", encoding="utf-8")
     assert quoth("tokenize korean.txt korean.txt").out == "영화 ‿가 좋았다\n"
     assert quoth("tokenize korean.txt korean.txt --tags").out.startswith("영화/Noun ‿가/Josa")
@@ -179,8 +179,8 @@ def test_no_escape_sequence_reaches_the_terminal(line):
 
 
 def test_pipes():
-    assert process("generate - --about hen", "red hen runs\n").out == "Red hen runs\n"
-    assert process("chat foxes.txt", "a hen?\na fox?\n").out == "Red hen runs\nRed fox runs\n"
+    assert process("generate - --about hen", "red hen runs\n").out == "red hen runs\n"
+    assert process("chat foxes.txt", "a hen?\na fox?\n").out == "red hen runs\nred fox runs\n"
     closed = process("generate romeo -n 50000 --allow-copies | head -1")
     assert (closed.code, closed.out.count("\n")) == (0, 1)
     assert "Error" not in closed.err

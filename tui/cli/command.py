@@ -5,10 +5,18 @@ from typing import Any
 
 import click
 
+from lm.options import is_verbatim
 from tui.cli.parameters import SourceOption
+from tui.workbench.recipe import flag_of, saved_model_path
+
+_READING = ("split", "column", "encoding", "layout", "skip_bad_lines")
 
 
 class Command(click.Command):
+    def invoke(self, ctx: click.Context) -> Any:
+        _refuse_reading_options_with_no_text(ctx.params)
+        return super().invoke(ctx)
+
     def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         every = [p for p in self.get_params(ctx) if isinstance(p, click.Option)]
         for title, shared in (("Options", False), ("Source options", True)):
@@ -40,6 +48,20 @@ class Group(click.Group):
 
     def format_epilog(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         _write_examples(self, formatter)
+
+
+def _refuse_reading_options_with_no_text(given: dict[str, Any]) -> None:
+    named = given.get("source") or ()
+    sources = [*([named] if isinstance(named, str) else named), *given.get("others", ())]
+    unused = [name for name in _READING if given.get(name) not in (None, False, "auto")]
+    if any(given.get(name) for name in ("file", "mix_on")) or "tokenizer" not in given:
+        return
+    if given.get("vocabulary"):  # a list of words has an encoding too
+        unused = [name for name in unused if name not in ("encoding", "skip_bad_lines")]
+    if is_verbatim(given["tokenizer"], given["split"]):  # together these name a KenLM-style model
+        unused.remove("split")
+    if unused and sources and all(map(saved_model_path, sources)):
+        raise click.UsageError(f"{flag_of(unused[0])} is for text, and {sources[0]} is a model")
 
 
 def _write_examples(command: click.Command, formatter: click.HelpFormatter) -> None:

@@ -1,6 +1,5 @@
 """The commands that look inside a model: stats, ngrams and find."""
 
-import sys
 from dataclasses import asdict
 
 import click
@@ -64,10 +63,17 @@ def ngrams(
 
     The columns, tab-separated: count, log-probability of the last token, the n-gram.
     """
+    if sentence is not None and top is not None:
+        raise click.UsageError("--top cannot go with --sentence, whose n-grams are all listed")
     model = open_model(recipe)
-    if length is not None and length > model.order and "order" not in recipe.options:
+    if (
+        length is not None
+        and length > model.order
+        and model.options
+        and "order" not in recipe.options
+    ):
         model = model.refit(order=length, progress=output.progress)
-    if top is None and sys.stdout.isatty():
+    if top is None and output.is_terminal():
         top = _NGRAMS_ON_A_TERMINAL
     found = (
         model.ngrams(length, top) if sentence is None else model.sentence_ngrams(sentence, length)

@@ -13,7 +13,7 @@ import click
 
 import corpora
 from lm import OptionError
-from tui.cli import catalog, evaluating, inspecting, output, scoring, storing, writing
+from tui.cli import catalog, evaluating, filtering, inspecting, output, scoring, storing, writing
 from tui.cli.command import Group, command
 from tui.cli.parameters import takes_source
 from tui.workbench.errors import describe
@@ -58,6 +58,7 @@ def repl(recipe: Recipe | None) -> int:
         repl,
         *writing.COMMANDS,
         *scoring.COMMANDS,
+        *filtering.COMMANDS,
         *evaluating.COMMANDS,
         *inspecting.COMMANDS,
         *catalog.COMMANDS,

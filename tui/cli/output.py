@@ -69,7 +69,7 @@ def data() -> Iterator[BinaryIO]:
     progress.clear()
     try:
         with standard_output() as stream:
-            is_raw = isinstance(stream, io.TextIOWrapper) and not stream.isatty()
+            is_raw = isinstance(stream, io.TextIOWrapper) and not is_terminal()
             yield stream.buffer if is_raw else cast(BinaryIO, _Shown())
     except BrokenPipeError:
         sys.exit(0)
@@ -83,6 +83,10 @@ class _Shown(io.RawIOBase):
         if len(data):
             columns([line] for line in found.split("\n"))
         return len(data)
+
+
+def is_terminal() -> bool:
+    return sys.stdout is not None and sys.stdout.isatty()
 
 
 def text(texts: Iterable[str]) -> None:

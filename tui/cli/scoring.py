@@ -2,13 +2,15 @@
 
 import math
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
 
 import click
 
-import corpora
 import lm
+from corpora.options import Options
+from lm.options import is_verbatim
 from tui.cli import output
 from tui.cli.command import command
 from tui.cli.parameters import (
@@ -19,12 +21,15 @@ from tui.cli.parameters import (
     takes_source,
 )
 from tui.workbench.figures import percent
-from tui.workbench.recipe import Recipe
+from tui.workbench.recipe import Recipe, saved_model_path
 
 if TYPE_CHECKING:
+    from corpora.filtering.batches import Records
+    from corpora.filtering.source import RecordFile
     from lm import Model
+    from lm.measures.scores import Ranked, Scores, TokenScore
 
-_file_argument = click.argument("file", default="-", type=click.Path(readable=False))
+file_argument = click.argument("file", default="-", type=click.Path(readable=False))
 
 
 class Logarithms:
@@ -47,43 +52,63 @@ class Logarithms:
     "printf 'I love thee\\nI thee love\\n' | quoth score shakespeare --rank",
 )
 @takes_source()
-@_file_argument
+@file_argument
 @click.option("--tokens", is_flag=True, help="Each token's score, matched order and unknown mark.")
 @click.option("--rank", is_flag=True, help="Order the lines as alternatives, the likeliest first.")
+@click.option("--no-start", is_flag=True, help="A line begins in mid-sentence.")
+@click.option("--no-end", is_flag=True, help="Leave out the sentence's end.")
 @base_option
 @json_flag
-def score(recipe: Recipe, file: str, tokens: bool, rank: bool, base: str, as_json: bool) -> None:
-    """Score each line of FILE or standard input.
+def score(
+    recipe: Recipe,
+    file: str,
+    tokens: bool,
+    rank: bool,
+    no_start: bool,
+    no_end: bool,
+    base: str,
+    as_json: bool,
+) -> None:
+    """Score each line or record of FILE or standard input.
 
-    The columns, tab-separated: log-probability, perplexity, tokens, unknown words, the line.
+    The columns, tab-separated: log-probability, perplexity, tokens, unknown words, the text.
+    In JSON Lines, CSV or Parquet, --column names the text, which is scored line by line.
     """
+    from lm.measures.documents import rank_documents, score_document_tokens, score_documents
+
     if tokens and rank:
         raise click.UsageError("--tokens and --rank cannot be used together")
-    model, batches = _open_with_lines(recipe, file)
-    logs = Logarithms(base)
-    if rank:
-        ranked = model.rank(line for lines in batches for line in lines)
-        if as_json:
-            output.records(logs.record(asdict(one)) for one in ranked)
-        else:
-            output.columns([logs.text(one.log10), percent(one.share), one.text] for one in ranked)
-        return
-    for lines in batches:
-        _print_scores(model, lines, logs, tokens, as_json)
+    logs, ends = Logarithms(base), (not no_start, not no_end)
+    with open_with_texts(recipe, file) as (model, batches):
+        if rank:
+            texts = [text for batch in batches for text in batch.to_pylist()]
+            _print_ranks(rank_documents(model.fit, texts, *ends), logs, as_json)
+        for batch in batches:
+            texts = batch.to_pylist()
+            by_token = score_document_tokens(model.fit, texts, *ends) if tokens else None
+            _print_scores(texts, score_documents(model.fit, batch, *ends), by_token, logs, as_json)
+
+
+def _print_ranks(ranked: "list[Ranked]", logs: Logarithms, as_json: bool) -> None:
+    if as_json:
+        output.records(logs.record(asdict(one)) for one in ranked)
+    else:
+        output.columns([logs.text(one.log10), percent(one.share), one.text] for one in ranked)
 
 
 def _print_scores(
-    model: "Model", lines: list[str], logs: Logarithms, tokens: bool, as_json: bool
+    lines: list[str],
+    scores: "Scores",
+    by_token: "list[list[TokenScore]] | None",
+    logs: Logarithms,
+    as_json: bool,
 ) -> None:
-    scores = model.score(lines)
     arrays = (scores.log10, scores.line_perplexities, scores.tokens, scores.oov)
     rows = zip(*(array.tolist() for array in arrays), lines, strict=True)
     if as_json:
         keys = ("log10", "perplexity", "tokens", "oov", "text")
         records = [logs.record(dict(zip(keys, row, strict=True))) for row in rows]
-        for record, scored in zip(
-            records, model.score_tokens(lines) if tokens else (), strict=False
-        ):
+        for record, scored in zip(records, by_token or (), strict=False):
             record["by_token"] = [logs.record(asdict(token)) for token in scored]
         output.records(records)
         return
@@ -91,10 +116,10 @@ def _print_scores(
         (logs.text(log10), f"{perplexity:.2f}", str(count), str(oov), line)
         for log10, perplexity, count, oov, line in rows
     )
-    if not tokens:
+    if by_token is None:
         output.columns(totals)
         return
-    for total, scored in zip(totals, model.score_tokens(lines), strict=True):
+    for total, scored in zip(totals, by_token, strict=True):
         output.columns([total])
         output.table(
             (
@@ -123,30 +148,66 @@ def prob(recipe: Recipe, word: str, given: str | None, at_start: bool, as_json: 
 
 @command("tokenize", "echo 'Wherefore art thou Romeo?' | quoth tokenize romeo")
 @takes_source()
-@_file_argument
+@file_argument
 @click.option("--tags", is_flag=True, help="Show parts of speech, for the okt tokenizer.")
 @json_flag
 def tokenize(recipe: Recipe, file: str, tags: bool, as_json: bool) -> None:
     """Show each line of FILE or standard input as the model's tokens."""
-    model, batches = _open_with_lines(recipe, file)
-    if tags and model.tokenizer != "okt":
-        raise click.UsageError(f"--tags needs the okt tokenizer, not {model.tokenizer}")
-    for lines in batches:
-        records = [{"tokens": tokens} for tokens in model.tokenize(lines)]
-        for record, line in zip(records, lines if tags else (), strict=False):
-            record["tags"] = [tag for _, tag in lm.tag(line)]
-        if as_json:
-            output.records(records)
-        else:  # token, or token/Tag
-            words = (zip(*record.values(), strict=True) for record in records)
-            output.text(" ".join(map("/".join, line)) for line in words)
+    with open_with_texts(recipe, file) as (model, batches):
+        if tags and model.tokenizer != "okt":
+            raise click.UsageError(f"--tags needs the okt tokenizer, not {model.tokenizer}")
+        for batch in batches:
+            _print_tokens(model, batch.to_pylist(), tags, as_json)
 
 
-def _open_with_lines(recipe: Recipe, file: str) -> "tuple[Model, Iterator[list[str]]]":
+def _print_tokens(model: "Model", lines: list[str], tags: bool, as_json: bool) -> None:
+    records = [{"tokens": tokens} for tokens in model.tokenize(lines)]
+    for record, line in zip(records, lines if tags else (), strict=False):
+        record["tags"] = [tag for _, tag in lm.tag(line)]
+    if as_json:
+        output.records(records)
+    else:  # token, or token/Tag
+        words = (zip(*record.values(), strict=True) for record in records)
+        output.text(" ".join(map("/".join, line)) for line in words)
+
+
+@contextmanager
+def open_with_texts(recipe: Recipe, file: str) -> "Iterator[tuple[Model, Iterator[Any]]]":
+    """The model, and the text of each of the file's lines or records, in Arrow arrays."""
     check_one_standard_input(recipe, file)
-    return open_model(recipe), corpora.read_lines(
-        file, encoding=recipe.encoding, on_note=output.note
+    with record_file(recipe, file) as source:
+        model = open_model(recipe)
+        yield model, (batch.texts().drop_null() for batch in read_records(recipe, source).batches)
+        for note in source.notes():
+            output.note(note)
+
+
+def record_file(recipe: Recipe, file: str, *, rereading: bool = False) -> "RecordFile":
+    from corpora.filtering.source import RecordFile
+
+    if _is_saved(recipe) and (recipe.layout != "auto" or recipe.split == "sentences"):
+        flag = "--split sentences" if recipe.layout == "auto" else "--layout"
+        raise click.UsageError(f"{flag} is for a corpus, and this text is read line by line")
+    options = Options(
+        recipe.split,
+        recipe.column,
+        recipe.encoding,
+        is_verbatim(recipe.tokenizer, recipe.split),
+        skip_bad_lines=recipe.skip_bad_lines,
     )
+    return RecordFile(file, options, rereading=rereading)
+
+
+def read_records(recipe: Recipe, source: "RecordFile") -> "Records":
+    records = source.read()
+    if recipe.column and not records.is_table and _is_saved(recipe):
+        raise click.UsageError(f"--column is for a table, and {source.name} is plain text")
+    return records
+
+
+def _is_saved(recipe: Recipe) -> bool:
+    """Then the reading options can only be meant for the FILE."""
+    return not recipe.mix_on and all(map(saved_model_path, recipe.sources))
 
 
 COMMANDS = [score, prob, tokenize]

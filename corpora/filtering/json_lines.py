@@ -1,0 +1,68 @@
+"""JSON Lines, a record a line."""
+
+import json
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import partial
+from itertools import islice
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.json
+
+from corpora.errors import CorpusError
+from corpora.filtering.batches import Batch
+from corpora.filtering.lines import Lines
+from corpora.filtering.nested import Path, text_at, text_path
+from corpora.reading import Reading
+from corpora.tables.rows import SAMPLE_ROWS
+
+_NO_RECORD = object()
+_decode = json.JSONDecoder(strict=False, parse_int=str, parse_float=str).decode
+
+
+def json_batches(reading: Reading, blocks: Iterator[Lines]) -> Iterator[Batch]:
+    path = None
+    for lines in blocks:
+        if path is None:
+            opening = _records(reading, lines, is_sample=True)
+            sample = list(islice((one for one in opening if one is not _NO_RECORD), SAMPLE_ROWS))
+            path = text_path(reading, sample) if sample else None
+        yield lines.as_batch(partial(_texts, reading, path or ()))
+
+
+def _texts(reading: Reading, path: Path, lines: Lines) -> Any:
+    if path and not lines.texts.null_count:
+        with suppress(pa.ArrowException):
+            if len(texts := _by_arrow(path, lines)) == len(lines):
+                return texts
+    # Arrow does not say which line is blank or wrong, and takes only a string at the path.
+    records = _records(reading, lines, is_sample=False)
+    return pa.array((None if r is _NO_RECORD else text_at(r, path) for r in records), pa.string())
+
+
+def _by_arrow(path: Path, lines: Lines) -> Any:
+    kind = pa.string()
+    for key in reversed(path):
+        kind = pa.struct([(key, kind)])
+    options = pa.json.ParseOptions(pa.schema(kind), unexpected_field_behavior="ignore")
+    data = lines.texts.buffers()[2].slice(0, pc.sum(pc.binary_length(lines.texts)).as_py())
+    column = pa.json.read_json(pa.BufferReader(data), parse_options=options).column(0)
+    texts = pc.struct_field(column, list(path[1:])) if path[1:] else column
+    return texts.fill_null("").combine_chunks()
+
+
+def _records(reading: Reading, lines: Lines, is_sample: bool) -> Iterator[Any]:
+    texts = (text.as_py() for text in lines.texts) if is_sample else lines.texts.to_pylist()
+    for number, text in enumerate(texts, lines.before + 1):
+        try:
+            yield _decode(text) if text and not text.isspace() else _NO_RECORD
+        except (ValueError, RecursionError):
+            if not reading.options.skip_bad_lines:
+                raise CorpusError(
+                    f"{reading.name}: line {number:,} is not one whole JSON record;"
+                    " --skip-bad-lines leaves such lines out"
+                ) from None
+            reading.report.drop("lines that are not JSON", text, count=not is_sample)
+            yield _NO_RECORD
