@@ -49,7 +49,7 @@ def _rows(reading: Reading, blocks: Iterator[Lines], dialect: Dialect) -> Iterat
     def texts() -> Iterator[str]:
         for lines in blocks:
             unclaimed.extend(lines.raw[a:b] for a, b in pairwise(lines.bounds.tolist()))
-            yield from lines.bare().fill_null("").to_pylist()
+            yield from lines.first(len(lines))
 
     for row in split_rows(reading, texts(), dialect):
         raw = unclaimed.popleft()

@@ -8,7 +8,6 @@ from itertools import islice
 from typing import Any
 
 import pyarrow as pa
-import pyarrow.compute as pc
 import pyarrow.json
 
 from corpora.errors import CorpusError
@@ -47,10 +46,11 @@ def _by_arrow(path: Path, lines: Lines) -> Any:
     for key in reversed(path):
         kind = pa.struct([(key, kind)])
     options = pa.json.ParseOptions(pa.schema(kind), unexpected_field_behavior="ignore")
-    data = lines.texts.buffers()[2].slice(0, pc.sum(pc.binary_length(lines.texts)).as_py())
-    column = pa.json.read_json(pa.BufferReader(data), parse_options=options).column(0)
-    texts = pc.struct_field(column, list(path[1:])) if path[1:] else column
-    return texts.fill_null("").combine_chunks()
+    table = pa.json.read_json(pa.BufferReader(lines.utf8()[0]), parse_options=options)
+    for _ in path[1:]:
+        table = table.flatten()
+    texts = table.column(0).combine_chunks()
+    return texts.fill_null("") if texts.null_count else texts
 
 
 def _records(reading: Reading, lines: Lines, is_sample: bool) -> Iterator[Any]:

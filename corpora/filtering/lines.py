@@ -4,6 +4,7 @@ import codecs
 import select
 import time
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from itertools import chain, count, pairwise
@@ -11,7 +12,7 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
+from numpy.typing import NDArray
 
 from corpora import limits
 from corpora.decoding import decoded, text_chunks
@@ -42,7 +43,24 @@ class Lines:
         return len(self.texts)
 
     def bare(self) -> Any:
-        return pc.ascii_rtrim(self.texts, "\r\n")
+        """The texts without their line ends. Arrow's own functions are slow to import."""
+        data, offsets = self.utf8()
+        is_text, stops = np.ones(len(data), np.bool_), offsets[1:].copy()
+        for end in b"\n\r\r" * bool(len(data)):  # Windows can make CR CR LF of CRLF
+            ended = ((stops > offsets[:-1]) & (data[stops - 1] == end)).nonzero()[0]
+            stops[ended] -= 1
+            is_text[stops[ended]] = False
+        bounds = np.append(0, (stops - offsets[:-1]).cumsum())
+        return _strings(data[is_text], bounds, self.texts.buffers()[0])
+
+    def utf8(self) -> tuple[NDArray[np.uint8], NDArray[np.int32]]:
+        """All the texts, and their bounds."""
+        _, offsets, data = self.texts.buffers()
+        bounds = np.frombuffer(offsets, np.int32)[: len(self) + 1]
+        return np.frombuffer(data, np.uint8)[: bounds[-1]], bounds
+
+    def first(self, count: int) -> list[str]:
+        return [(line or "").rstrip("\r\n") for line in self.texts[:count].to_pylist()]
 
     def as_batch(self, texts: Any) -> Batch:
         """A record for each line. `texts` is a function of these lines."""
@@ -114,13 +132,9 @@ class LineReader:
         self._settle_encoding(raw)
         encoding = self._encoding or "utf-8"
         if encoding == "utf-8":
-            offsets = pa.py_buffer(bounds.astype(np.int32))
-            texts = pa.StringArray.from_buffers(len(bounds) - 1, offsets, pa.py_buffer(raw))
-            try:
-                texts.validate(full=True)
+            with suppress(pa.ArrowInvalid):
+                (texts := _strings(raw, bounds)).validate(full=True)
                 return texts
-            except pa.ArrowInvalid:
-                pass
         lines = (raw[start:stop] for start, stop in pairwise(bounds.tolist()))
         return pa.array(map(self._text, lines, count(before)), pa.string())
 
@@ -130,6 +144,11 @@ class LineReader:
         except UnicodeDecodeError:
             decoded(self._reading, b"\xff", before)  # which refuses it, or counts it as left out
             return None
+
+
+def _strings(data: Any, bounds: Offsets, validity: Any = None) -> Any:
+    offsets = pa.py_buffer(bounds.astype(np.int32))
+    return pa.StringArray.from_buffers(len(bounds) - 1, offsets, pa.py_buffer(data), validity)
 
 
 def _bounds(raw: bytes, end: bytes, is_last: bool) -> Offsets:

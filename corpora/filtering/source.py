@@ -73,12 +73,12 @@ class RecordFile(ExitStack):
         return self._of_lines(reading, reader.mark, iter(reader))
 
     def _of_lines(self, reading: Reading, mark: bytes, blocks: Iterator[Lines]) -> Records:
-        first = next(blocks, None)
-        if first is None:
+        opening = next(blocks, None)
+        if opening is None:
             return Records(iter(()), mark)
-        blocks = chain([first], blocks)
+        blocks = chain([opening], blocks)
         column, declared = self._options.column, _DELIMITERS.get(self._suffix)
-        sample = [line or "" for line in first.bare()[:_SAMPLE_LINES].to_pylist()]
+        sample = opening.first(_SAMPLE_LINES)
         may_be_json = not declared and (column or self._options.split != "lines")
         if self._suffix in _JSON or (may_be_json and _are_json(sample)):
             from corpora.filtering.json_lines import json_batches

@@ -4,7 +4,7 @@ import numpy as np
 import regex
 
 from lm.arrays import Floats, Mask
-from lm.text.tokenizers import BY_NAME, ESCAPED_JOINER, JOINER, Tokenizer, has_letters
+from lm.text.tokenizers import BY_NAME, ESCAPED_JOINER, JOINER, Tokenizer, has_letters, is_turkish
 from lm.text.vocabulary import Vocabulary
 
 # In another program's file, fewer joined tokens than this, or rarer ones, are stray emoticons.
@@ -38,7 +38,9 @@ def recognise(vocabulary: Vocabulary, shares: Floats | None = None) -> Tokenizer
         for token in is_joined.nonzero()[0].tolist()
     ]
     if not are_many(is_part):
-        return BY_NAME["words"]
+        # Under `words`, İ becomes an i with a combining dot.
+        text = " ".join(tokens)
+        return BY_NAME["turkish" if "\u0307" not in text and is_turkish(text) else "words"]
     parts = (tokens[token].strip(JOINER) for token in is_part.nonzero()[0].tolist())
     return BY_NAME["chars" if all(map(_GRAPHEME.fullmatch, parts)) else "okt"]
 

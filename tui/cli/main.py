@@ -13,7 +13,17 @@ import click
 
 import corpora
 from lm import OptionError
-from tui.cli import catalog, evaluating, filtering, inspecting, output, scoring, storing, writing
+from tui.cli import (
+    applying,
+    catalog,
+    evaluating,
+    filtering,
+    inspecting,
+    output,
+    scoring,
+    storing,
+    writing,
+)
 from tui.cli.command import Group, command
 from tui.cli.parameters import takes_source
 from tui.workbench.errors import describe
@@ -59,6 +69,7 @@ def repl(recipe: Recipe | None) -> int:
         *writing.COMMANDS,
         *scoring.COMMANDS,
         *filtering.COMMANDS,
+        *applying.COMMANDS,
         *evaluating.COMMANDS,
         *inspecting.COMMANDS,
         *catalog.COMMANDS,
@@ -94,7 +105,17 @@ def run(arguments: Sequence[str]) -> int:
         output.progress.clear()
 
 
+def _restart_in_utf8_if_typed_so() -> None:
+    """A UTF-8 terminal often meets a Latin-1 locale, as over SSH. Starting again puts file names
+    right too, which decoding the arguments again would not."""
+    typed = b" ".join(map(os.fsencode, sys.argv[1:]))
+    as_utf8 = typed.decode(errors="replace")
+    if os.fsdecode(typed) != as_utf8 and as_utf8.encode() == typed:
+        os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
+
+
 def main() -> NoReturn:
+    _restart_in_utf8_if_typed_so()
     # Nothing here multiplies large matrices, and starting BLAS's threads slows every start-up.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     if sys.stderr is None:  # or the next file to be opened would take its place

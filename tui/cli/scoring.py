@@ -177,7 +177,8 @@ def open_with_texts(recipe: Recipe, file: str) -> "Iterator[tuple[Model, Iterato
     check_one_standard_input(recipe, file)
     with record_file(recipe, file) as source:
         model = open_model(recipe)
-        yield model, (batch.texts().drop_null() for batch in read_records(recipe, source).batches)
+        batches = (batch.texts() for batch in read_records(recipe, source).batches)
+        yield model, (texts.drop_null() if texts.null_count else texts for texts in batches)
         for note in source.notes():
             output.note(note)
 
