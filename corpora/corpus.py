@@ -43,6 +43,8 @@ class Corpus:
         """`found` tells of finding the files. A `quiet` corpus has no notes on reading them."""
         self.name = name
         self.notes: list[str] = []  # filled by a full read
+        self.report = Report()  # likewise
+        self._is_part = False
         self._documents = documents
         self._options = options
         self._progress = progress
@@ -67,7 +69,29 @@ class Corpus:
         """About 1 MB of text each. Files of different kinds give different label columns."""
         report = Report()
         yield from self._read(report)
-        self.notes = (self._found if self._quiet else report).notes()
+        self._keep(report)
+
+    def _keep(self, report: Report) -> None:
+        self.report, self.notes = report, (self._found if self._quiet else report).notes()
+
+    def divided(self, size: int) -> list["Corpus"]:
+        """Into whole files of about this many bytes together, for other processes to read."""
+        groups: dict[int, list[Document]] = {}
+        done = 0
+        for document in self._documents:
+            groups.setdefault(done // size, []).append(document.anchored())
+            done += document.size()
+        parts = [Corpus(self.name, documents, self._options) for documents in groups.values()]
+        for part in parts:
+            part._is_part = len(parts) > 1
+        return parts
+
+    def sum_up(self, reports: Sequence[Report]) -> None:
+        """Fills `notes` from the reports of the parts that `divided` gave."""
+        whole = Report()
+        for report in (self._found, *reports):
+            whole.absorb(report)
+        self._keep(whole)
 
     def read_as(self, options: Mapping[str, Any]) -> "Corpus":
         """The same files under other reading options. `lm.train` hands its keywords on here."""
@@ -131,7 +155,7 @@ class Corpus:
                     raise
                 report.drop(refusal.kind, document.name)
                 refusals.append(refusal)
-        if refusals and len(refusals) == count:
+        if refusals and len(refusals) == count and not self._is_part:
             raise refusals[0]
         # The column's name may be mistyped, though the folder's prose was read.
         lacking = [refusal for refusal in refusals if refusal.kind == NO_TEXT_COLUMN]

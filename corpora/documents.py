@@ -5,7 +5,7 @@ import os
 import threading
 import weakref
 import zipfile
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -29,6 +29,10 @@ class Document:
             return io.BufferedReader(_Unzipped(self.member, self.name))
         with explained(f"cannot read {self.name}"):
             return io.BufferedReader(_Cursor(self.spool)) if self.spool else self.path.open("rb")
+
+    def anchored(self) -> "Document":
+        """The same from any working folder."""
+        return replace(self, path=self.path.absolute(), names=self.names and self.names.anchored())
 
     def size(self) -> int:
         if self.member:
