@@ -44,7 +44,7 @@ def load(
     found = Report()
     if isinstance(source, str):
         if source == "-":
-            return _spooled(_standard_input(), _STANDARD_INPUT, options, progress)
+            return _spooled(standard_input(), _STANDARD_INPUT, options, progress)
         if corpus := _named(source, options, progress):
             return corpus
     path = expanded(given)
@@ -74,7 +74,7 @@ def _named(name: str, options: Options, progress: Progress | None) -> Corpus | N
     return Corpus(own.name, documents, options.over(own.options), progress, found)
 
 
-def _standard_input() -> io.BufferedReader:
+def standard_input() -> io.BufferedReader:
     if sys.stdin is None or sys.stdin.closed:
         raise CorpusError("standard input is closed")
     stream = sys.stdin.buffer
@@ -116,7 +116,7 @@ def read_lines(
     options = Options(encoding=encoding, verbatim=True, skip_bad_lines=skip_bad_lines)
     name = _STANDARD_INPUT if source == "-" else os.fspath(source)
     opened = (
-        nullcontext(_standard_input()) if source == "-" else Document(expanded(name), name).open()
+        nullcontext(standard_input()) if source == "-" else Document(expanded(name), name).open()
     )
     with opened as file:
         reading = Reading(name, file, options, Report())

@@ -35,7 +35,7 @@ def _parquet_records(reading: Reading, file: io.BufferedIOBase) -> Iterator[Any]
     with guarded():
         table = pq.ParquetFile(file)
         groups = [table.metadata.row_group(at) for at in range(table.num_row_groups)]
-        schema = pa.schema(map(_timeless, table.schema_arrow))
+        schema = pa.schema(map(timeless, table.schema_arrow))
         batches = table.iter_batches(256, use_threads=False)
     reading.check_unpacked(sum(group.total_byte_size for group in groups))
     size = 0
@@ -51,19 +51,19 @@ def _parquet_records(reading: Reading, file: io.BufferedIOBase) -> Iterator[Any]
         yield from records
 
 
-def _timeless(field: pa.Field) -> pa.Field:
+def timeless(field: pa.Field) -> pa.Field:
     """With times and durations as the numbers they are stored as. Python's types hold too few."""
     kind = field.type
     if pa.types.is_temporal(kind):
         kind = pa.int64() if kind.bit_width == 64 else pa.int32()
     elif pa.types.is_struct(kind):
-        kind = pa.struct(map(_timeless, kind))
+        kind = pa.struct(map(timeless, kind))
     elif pa.types.is_map(kind):
-        kind = pa.map_(_timeless(kind.key_field), _timeless(kind.item_field))
+        kind = pa.map_(timeless(kind.key_field), timeless(kind.item_field))
     elif (
         pa.types.is_list(kind) or pa.types.is_large_list(kind) or pa.types.is_fixed_size_list(kind)
     ):
-        kind = pa.large_list(_timeless(kind.value_field))
+        kind = pa.large_list(timeless(kind.value_field))
     return field.with_type(kind)
 
 

@@ -38,7 +38,7 @@ def find_dialect(reading: Reading, sample: list[str], declared: str | None) -> D
     merits: dict[Dialect, tuple[bool, float, bool]] = {}
     for delimiter in _DELIMITERS:
         present = any(delimiter in line for line in lines[:40])
-        if not present or not (rows := first_rows(_split(reading, lines, Dialect(delimiter, 0)))):
+        if not present or not (rows := first_rows(split_rows(reading, lines, Dialect(delimiter, 0)))):
             continue
         start = find_start(rows, column)
         rows = rows[start.row :]
@@ -116,7 +116,7 @@ def _uses_quoting(lines: list[str], delimiter: str) -> bool:
     return doubled >= bare
 
 
-def _split(reading: Reading, source: Iterable[str], dialect: Dialect) -> Iterator[Row]:
+def split_rows(reading: Reading, source: Iterable[str], dialect: Dialect) -> Iterator[Row]:
     """The rows. A quote that does not properly enclose a cell is part of the text."""
     delimiter = dialect.delimiter
     lines = iter(source)
@@ -197,5 +197,5 @@ def read_delimited(reading: Reading, blocks: Iterator[bytes], dialect: Dialect) 
     reading.report.detect("format", f"{separator}-separated table" if separator else "one column")
     lines = chain.from_iterable(map(lines_of, blocks))
     top = next(lines, "")
-    rows = _split(reading, lines if _EXCEL_HINT.fullmatch(top) else chain([top], lines), dialect)
+    rows = split_rows(reading, lines if _EXCEL_HINT.fullmatch(top) else chain([top], lines), dialect)
     return read_rows(reading, first_rows(rows), rows, dialect.delimiter)
