@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import partial
-from itertools import chain, pairwise, takewhile
+from itertools import chain, dropwhile, pairwise, takewhile
 
 from corpora.plays import stage
 from corpora.plays.tags import PARTICLES, Tag, Tagging, indent_of, tag_of, title_case
@@ -77,19 +77,23 @@ class Script:
         """The paragraphs that are no part of the play, and those that lead up to a speech."""
         outside, settings = set(range(len(self._originals))), set[int]()
         stretches = self._stretches()
-        # Elsewhere in the file, headings may look like names. The players appear among the marks.
-        marked = [stretch for stretch in stretches if any(map(self._is_marked, stretch))]
+        # Elsewhere in the file, headings may look like names. The players speak after a mark.
+        marked = (dropwhile(lambda n: not self._is_marked(n), stretch) for stretch in stretches)
         players = self._speaking(chain(*marked)) or self._cast
         for stretch in stretches:
             if players.isdisjoint(self._speaking(stretch)):
                 continue
+            while players.isdisjoint(self._speakers[stretch[0]]) and not self._is_marked(
+                stretch[0]
+            ):
+                del stretch[0]
             start = stretch[0]
             while self._tagging.staged and start > max(0, stretch[0] - _TITLE_PAGE_LINES):
                 if not _TITLE_PAGE_LINE.fullmatch(self._originals[start - 1]):
                     break
                 start -= 1
-            if start < stretch[0] and not self.title:
-                title = self._originals[start].strip(" \t#*_.")
+            page = [line.strip(" \t#*_.") for line in self._originals[start : stretch[0]]]
+            if title := self.title or next((line for line in page if line[:1].isalnum()), ""):
                 self.title = title_case(title) if title.isupper() else title
             outside.difference_update(range(start, stretch[-1] + 1))
             for above, below in pairwise(stretch):

@@ -14,7 +14,7 @@ _DIVISION = (
 )
 HEADING = re.compile(
     rf"[ \t]*+(?:#++ .|[=*_ -]{{3,}}+$|[*_]*+(?:{_DIVISION}"
-    r"|(?:SCENE|SETTING|AT RISE|TIME|PLACE)(?::|\.[ —-]| *$)"
+    r"|Scene:|(?:SCENE|SETTING|AT RISE|TIME|PLACE)(?::|\.[ —-]| *$)"
     r"|(?:THE )?(?:PROLOGUE|EPILOGUE|INDUCTION|INTERMISSION|SONG|DUMB SHOW|END|CURTAIN|FINIS)"
     r"[.*_ ]*$|END OF (?:THE )?(?:ACT|SCENE|PLAY)|(?:FADE|CUT) (?:IN|OUT|TO)\b"
     r"|(?:BLACKOUT|ACT DROP|TABLEAU)\W*$))"

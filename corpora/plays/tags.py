@@ -13,7 +13,7 @@ from corpora.plays.stage import ENCLOSED_LINE, HEADING, has_marks, next_mark
 
 _WORD = r"[^\W_](?:[^\W_]|['’-]){0,24}+"
 _HONORIFIC = r"(?i:mrs?|ms|dr|st|mme|[123])\. "
-_GAP = r"(?: | & |, (?=[A-Z]{2})|(?<=[a-z])  )"
+_GAP = r"(?: #?| & |, (?=[A-Z]{2})|(?<=[a-z])  )"
 _NAME = rf"(?:{_HONORIFIC})?{_WORD}(?:{_GAP}(?:{_HONORIFIC})?{_WORD}){{0,4}}?"
 _MANNER = r"(?:,? ?[_*]?(?:\([^()\n]{0,200}\)|\[[^\[\]\n]{0,200}\])[_*]?)?"
 _SPEECH_AFTER_CAPITALS = r"(?<=[A-Z]{2}) (?:[A-Z][a-z'’]|[AIO][ ,!])"
@@ -67,7 +67,8 @@ def tag_of(line: str) -> Tag | None:
     name = found["name"]
     mark = (found["inner"] or found["mark"]).strip().replace("：", ":")[:1]
     emphasis = found["emphasis"]
-    style = Style(emphasis, mark, name.isupper() and not emphasis, found.end() == len(line))
+    capitals = name.replace(" and ", " ").isupper() and not emphasis
+    style = Style(emphasis, mark, capitals, found.end() == len(line))
     return Tag(speaker, style, len(found["indent"]), found.end())
 
 

@@ -111,9 +111,10 @@ def test_a_story_between_two_plays_keeps_its_brackets(read):
     assert words(" ".join(found[6:-6])) == words(story + wrapped(STORY * 10))
 
 
-def test_headings_after_a_play_are_not_its_speakers(read):
+def test_headings_around_a_play_are_not_its_speakers(read):
     log = "DAWN.\nWe rowed out.\n\nDUSK.\nWe rowed back.\n\n" * 2
     assert words(" ".join(read(PLAY + "\n" + log)[6:])) == words(log)
+    assert words(" ".join(read(log + PLAY)[:-6])) == words(log)
 
 
 def test_a_play_keeps_its_turns_scenes_and_line_ends(save):

@@ -124,6 +124,12 @@ def test_dialogue_with_no_acts_or_directions(save, between):
     assert [row[:2] for row in rows(save(text))] == said
 
 
+def test_numbered_speakers(save):
+    text = "SCENE 1\n" + "ANN: Who is it?\nGUARD #1: Only me.\nGUARD #2: And me.\n" * 2
+    assert [row[1] for row in rows(save(text))] == ["Ann", "Guard #1", "Guard #2"] * 2
+    assert rows(save(text + "ANN and BOB: Good."))[-1][:2] == ("Good.", "Ann and Bob")
+
+
 def test_korean_play(save):
     text = "열쇠\n\n제1막\n\n(부엌. 비가 온다.)\n\n"
     text += "영희: 열쇠 봤어?\n철수: (한숨) 못 봤어.\n영희: 찾아 봐.\n철수: 응.\n"
