@@ -38,7 +38,9 @@ def find_dialect(reading: Reading, sample: list[str], declared: str | None) -> D
     merits: dict[Dialect, tuple[bool, float, bool]] = {}
     for delimiter in _DELIMITERS:
         present = any(delimiter in line for line in lines[:40])
-        if not present or not (rows := first_rows(split_rows(reading, lines, Dialect(delimiter, 0)))):
+        if not present or not (
+            rows := first_rows(split_rows(reading, lines, Dialect(delimiter, 0)))
+        ):
             continue
         start = find_start(rows, column)
         rows = rows[start.row :]
@@ -197,5 +199,10 @@ def read_delimited(reading: Reading, blocks: Iterator[bytes], dialect: Dialect) 
     reading.report.detect("format", f"{separator}-separated table" if separator else "one column")
     lines = chain.from_iterable(map(lines_of, blocks))
     top = next(lines, "")
-    rows = split_rows(reading, lines if _EXCEL_HINT.fullmatch(top) else chain([top], lines), dialect)
+    rows = split_rows(
+        reading, lines if _EXCEL_HINT.fullmatch(top) else chain([top], lines), dialect
+    )
     return read_rows(reading, first_rows(rows), rows, dialect.delimiter)
+
+
+_split = split_rows
