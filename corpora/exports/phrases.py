@@ -124,19 +124,6 @@ META = _whole(
     "You are now connected on Messenger|Say hi to your new Facebook friend, .+",
 )
 
-# What a document puts before a colon, or a server after its time stamp, that is nobody's name.
-HEADINGS = _any(
-    "trace|debug|dbg|info|inf|notice|warn|warning|wrn|error|err|crit|critical|fatal|alert|severe",
-    "server|database|db|kernel|system|worker|cache|api|scheduler|backup|status|request|response",
-    "note|nb|action|decision|resolved|motion|agreed|present|absent|apologies|item|todo|done|next",
-    "q|a|question|answer|frage|antwort|pregunta|respuesta|réponse|질문|답변|답|问|答",
-    "tip|hint|caution|important|example|usage|step|problem|symptom|cause|fix|solution|result",
-    "ingredients?|method|directions|serves|prep|cook|breakfast|lunch|dinner|snack",
-    "title|author|name|date|time|subject|from|to|cc|summary|description|rating|pros?|cons?",
-    "term|word|definition|meaning|synonyms?|front|back|english|french|german|spanish|korean",
-    "(?:mon|tues|wednes|thurs|fri|satur|sun)day|morning|afternoon|evening|night|mood|weather",
-    "today|yesterday|day|week|verse|chorus|bridge|intro|outro|added|changed|fixed|removed|feat",
-)
 # Signs that lines are said to someone.
 TALK = _any(
     r"\?(?!\w)|[？؟¿ㅋㅎㅠㅜ\U0001f600-\U0001f64f]|[요야어자까네래지]\W*$|[吗吧呢你ねよ]",

@@ -6,7 +6,7 @@ import re
 from corpora.exports.shapes import Message, Record
 from corpora.reading import Reading
 
-_SLACK_LINK = r"<(?P<sigil>[@#!]?)(?P<target>[^<>|\s]+)(?:\|(?P<shown>[^<>]*))?>"
+_SLACK_LINK = r"<(?:(?P<sigil>[@#!])|(?=\w+:))(?P<target>[^<>|\s]+)(?:\|(?P<shown>[^<>]*))?>"
 
 
 def meta(message: Message, record: Record, reading: Reading) -> Message:
@@ -23,7 +23,7 @@ def _as_utf8(text: str) -> str:
 
 def slack(message: Message, record: Record, reading: Reading) -> Message:
     def shown(link: re.Match[str]) -> str:
-        sigil, target = link["sigil"], link["target"]
+        sigil, target = link["sigil"] or "", link["target"]
         name = link["shown"] or reading.names.get(target, target.removeprefix("mailto:"))
         return sigil.replace("!", "@") + name.removeprefix("@")
 

@@ -1,7 +1,6 @@
 """Time stamps as apps write them in any locale, and the silences between them."""
 
 import re
-from contextlib import suppress
 from functools import lru_cache
 
 _WORD = r"[^\W\d]{1,9}\.?"
@@ -22,7 +21,8 @@ STAMP = rf"(?:{DATED}|{CLOCK})"
 PART_OF_DAY = rf"(?:\s{_WORD}){{0,3}}?"  # `nachm.`, `de la tarde`
 
 _DAY_SECONDS = 86_400
-_YEAR_5000 = 1e11  # in seconds since 1970
+_YEAR_2100_IN_DAYS, _YEAR_5000_IN_SECONDS = 73_051, 1e11
+_NUMBER = re.compile(r"\d{5,20}(?:\.\d+)?").fullmatch
 
 
 class Clock:
@@ -37,9 +37,8 @@ class Clock:
         self._days = 0
 
     def seconds(self, stamp: str) -> float:
-        if stamp[9:10].isdigit() and stamp[:9].isdigit():
-            with suppress(ValueError):
-                return _since_1970(float(stamp))
+        if number := _NUMBER(stamp):
+            return _in_seconds(float(number[0]))
         if date := self._find_date(stamp):
             stamp = stamp.replace(date[0], "")
             if date[0] != self._date:
@@ -48,10 +47,13 @@ class Clock:
         return self._days * _DAY_SECONDS + _since_midnight(stamp)
 
 
-def _since_1970(ticks: float) -> float:
-    while _YEAR_5000 < ticks < float("inf"):  # milliseconds, or finer
-        ticks /= 1000
-    return ticks
+def _in_seconds(number: float) -> float:
+    """From a spreadsheet's count of days, or from seconds or finer units since 1970."""
+    if number < _YEAR_2100_IN_DAYS:
+        return number * _DAY_SECONDS
+    while number > _YEAR_5000_IN_SECONDS:
+        number /= 1000
+    return number
 
 
 def _may_follow(date: str, earlier: str) -> bool:

@@ -25,7 +25,7 @@ class Speech(NamedTuple):
 
 
 def speeches_of(reading: Reading, text: str) -> Iterator[Speech]:
-    lines = list(_lines(reading, _cues(reading, text)))
+    lines = list(_lines(reading, _cues(reading, text))) if text.strip() else []
     # Automatic captions have no stops to end a sentence at.
     has_stops = sum(bool(_FINISHED.search(line.text)) for line, _, _ in lines) > len(lines) / 20
     held: list[Speech] = []

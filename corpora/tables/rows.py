@@ -1,5 +1,6 @@
 """Rows of cells, from a delimited file or a worksheet: finding the header, taking the text."""
 
+import unicodedata
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -169,11 +170,16 @@ def read_rows(
 
     fields = [name.title() for name in names]
     if export := find_export(dict.fromkeys(fields, ""), reading.options.column):
-        records = (dict(zip(fields, row, strict=False)) for row in rows())
+        records = (dict(zip(fields, map(_as_exported, row), strict=False)) for row in rows())
         yield from read_export(reading, records, export)
     else:
         padded = ([*row, ""] for row in rows()) if choice.is_conversation else rows()
         yield from cell_batches(reading, map(chosen, padded), choice)
+
+
+def _as_exported(cell: str) -> str:
+    """Without what saving it again may have changed."""
+    return unicodedata.normalize("NFC", cell.strip())
 
 
 def _column_names(header: Row, width: int) -> list[str]:

@@ -187,20 +187,25 @@ FOLDERS = {
             ],
             "channels.json": [{"id": "C1", "purpose": {"value": "All about the tea we drink"}}],
             "tea/2024-03-01.json": [
-                {"ts": "1.0", "user": "U2", "subtype": "channel_join", "text": "<@U2> has joined"},
                 {
-                    "ts": "2.0",
+                    "ts": "1709290001.0",
+                    "user": "U2",
+                    "subtype": "channel_join",
+                    "text": "<@U2> has joined",
+                },
+                {
+                    "ts": "1709290002.0",
                     "user": "U1",
                     "text": "<@U2> see <https://example.org|this> in <#C1|tea>",
                 },
                 {
-                    "ts": "3.0",
+                    "ts": "1709290003.0",
                     "user": "U2",
                     "text": "ok <!here>",
                     "attachments": [{"text": "A page"}],
                 },
-                {"ts": "4.0", "user": "U3", "text": "me too"},
-                {"ts": "5.0", "bot_id": "B1", "text": "The build passed"},
+                {"ts": "1709290004.0", "user": "U3", "text": "me too"},
+                {"ts": "1709290005.0", "bot_id": "B1", "text": "The build passed"},
             ],
         },
         [
