@@ -15,6 +15,7 @@ from operator import ne
 from corpora.exports import phrases
 from corpora.exports.apps import APPS
 from corpora.exports.shapes import App, Log, Proof
+from corpora.exports.stamps import MINUTE, STAMP
 from corpora.headings import HEADINGS
 
 HAS_CLOCK = re.compile(r"\d(?::|\.| h )\d\d").search
@@ -22,8 +23,9 @@ LOGS = [(app, log) for app in APPS for log in app.logs]
 
 _LEAST_SHARE = {True: 0.02, False: 0.7}  # of the lines, with times and without
 _PLAIN_OPENING = r"<|(?:[^\s:]+ ){0,3}[^\s:]+(?: ?: |：)"
-_SERVERS_STAMP = r"[^,]*:\d\d:\d\d"  # to the second, with no comma after the date
+_SERVERS_STAMP = r"(?P<year_first>\d{4})?[^,]*:\d\d:\d\d"  # to the second, with no comma
 _PERSONS_NAME = r"\W*(?:[A-Z][a-z]+\b(?![.\[_-][a-z\d])|\+\d)|.*[^\0-~]"
+_TIME_BELOW = rf"(?:  {MINUTE}| — {STAMP})\s*"
 _TITLE_LINES = 3
 
 
@@ -42,16 +44,17 @@ class Chat:
 
 
 def tidied(lines: Iterable[str]) -> Iterator[str]:
-    """The filled lines. Slack indents a time under its name, and here it joins that name."""
+    """The filled lines. Slack and Discord may put a time under its name, and here it joins that."""
     held = ""
     for line in map(partial(unicodedata.normalize, "NFC"), lines):
-        if line.startswith("  ") and re.fullmatch(r"  \d\d?:\d\d(?:\s[AP]M)?\s*", line):
+        if line.startswith(" ") and re.fullmatch(_TIME_BELOW, line):
             held += line.rstrip()
             continue
         if held:
             yield held
-        # A tab may part a name from no text.
-        held = line.lstrip().lstrip("\u200e\u200f").rstrip(" ")
+        held = line.lstrip().rstrip(" ")  # A tab may part a name from no text.
+        if held.startswith(("\u200e", "\u200f")):
+            held = re.sub(r"^[\u200e\u200f]+(?=[\[\d])", "", held)
     if held:
         yield held
 
@@ -110,7 +113,8 @@ def _judge(app: App, log: Log, lines: list[str], openings: list[re.Match[str]]) 
     else:
         by_people = _share(re.compile(_PERSONS_NAME).match, names) > 0.5
         possible = possible and (speak_again or (by_people and (talk or senders <= 3)))
-        proven = talk or by_people or not re.match(_SERVERS_STAMP, openings[0]["stamp"])
+        server = re.match(_SERVERS_STAMP, openings[0]["stamp"])
+        proven = talk or not server or (by_people and not server["year_first"])
     if not possible:
         return _Verdict.NO_CHAT
     return _Verdict.CHAT if proven else _Verdict.IN_DOUBT

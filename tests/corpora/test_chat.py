@@ -44,6 +44,7 @@ LOGS = {
     "Slack": "{who}  10:{n:02} AM\n{text}\n",
     "Slack, time below": "{who}\n  10:{n:02} AM\n{text}",
     "Discord": "{who} — Today at 10:{n:02} PM\n{text}",
+    "Discord, time below": "{who}\n — Today at 10:{n:02} PM\n{text}",
     "Discord, exported": "[3/1/2024 10:{n:02} AM] {who}\n{text}\n\n",
     "IRC": "[10:{n:02}] <{who}> {text}",
     "IRC, irssi": "10:{n:02} <@{who}> {text}",
@@ -102,14 +103,13 @@ def test_no_message_is_credited_to_anyone_else(save, app):
         assert all(any(text in kept for kept, _ in found) for text, _ in said)
 
 
-def test_a_model_of_one_sender_holds_no_other_words(save, tmp_path):
-    said = [*MESSAGES * 3, ("the secretword came back", "Carol [HR]"), *MESSAGES]
-    model = lm.train(
-        corpora.load(save(log("KakaoTalk, desktop", said))), label="Ann Lee", tokenizer="whitespace"
-    )
-    model.save(tmp_path / "ann.quoth")
-    assert b"coming" in (saved := (tmp_path / "ann.quoth").read_bytes())
-    assert b"secretword" not in saved
+@pytest.mark.parametrize("app", ["KakaoTalk, desktop", "Discord, exported", "Telegram", "no times"])
+def test_a_saved_model_of_one_sender_holds_no_other_words(save, tmp_path, app):
+    said = [("are you coming", "Ann"), ("yes at noon", "Bob")] * 4
+    said.insert(3, ("the secretword came back", "Carol [HR]"))
+    lm.train(corpora.load(save(log(app, said))), label="Ann").save(tmp_path / "ann.quoth")
+    model = lm.load(tmp_path / "ann.quoth")
+    assert [word in model for word in ("coming", "noon", "secretword")] == [True, False, False]
 
 
 @pytest.mark.parametrize("other", ["WhatsApp, iPhone", "KakaoTalk, desktop", "Telegram", "IRC"])
@@ -212,6 +212,7 @@ def test_what_the_app_wrote_is_left_out_and_every_word_is_counted(save, app):
         ("WhatsApp", "IMG-20240301-WA0001.jpg (file attached)\nour cat", "our cat"),
         ("WhatsApp, iPhone", "our cat \u200eimage omitted", "our cat"),
         ("WhatsApp, iPhone", "bis dann \u200e<Diese Nachricht wurde bearbeitet.>", "bis dann"),
+        ("WhatsApp, iPhone", "our cat\n\u200eimage omitted", "our cat"),
         ("Telegram", "[In reply to Cy]\nquite so", "quite so"),
         ("WhatsApp", "<insert joke here>", "<insert joke here>"),
         ("WhatsApp", "see plan.pdf (the last one)", "see plan.pdf (the last one)"),
@@ -243,6 +244,7 @@ NO_CHATS = {
         "[2024-03-01 10:{n:02}:00] {name}: {text}", ["nginx", "sshd[41]", "PayService"]
     ),
     "parts": lines("2024-03-01 10:{n:02}:00 {name}: {text}", ["Payments", "Shipping"]),
+    "parts in brackets": lines("[2024-03-01 10:{n:02}:00] {name}: {text}", ["Mailer", "Billing"]),
     "some with no name": lines("2024-03-01 10:{n:02}:00 - {name} {text}", ["Mailer:", "and", "so"]),
     "Python's": lines("2024-03-01 10:{n:02}:00,120 - app - {name} - {text}", ["INFO", "ERROR"]),
     "no times": lines("{name}: {text}", ["Error", "Warning"]),
