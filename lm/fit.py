@@ -3,12 +3,14 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from lm.arrays import Ints
+from lm.arrays import Ints, Mask
 from lm.completion.classes import WordClasses
 from lm.decoding import Decoder
+from lm.index.suffix_array import TextIndex
 from lm.ngrams.backoff import Backoff
 from lm.ngrams.smoothing import BY_NAME
 from lm.options import Options
+from lm.text.addresses import address_parts, only_in_addresses
 from lm.text.codec import Codec
 from lm.text.text import Text
 from lm.words.lexicon import Lexicon
@@ -57,6 +59,22 @@ class Fit:
         if self.codec.tokenizer.cuts_words and self.text is not None:
             return Lexicon.of_text(self.codec, self.text.ids_for(self.codec.vocabulary))
         return Lexicon.of_tokens(self.codec)
+
+    @cached_property
+    def index(self) -> TextIndex:
+        assert self.text is not None
+        return TextIndex(self.text)
+
+    @cached_property
+    def address_parts(self) -> Mask:
+        """The tokens that would give away part of an address, if they were written or offered."""
+        if self.text is not None:
+            found = only_in_addresses(self.text.codec, self.text.ids)
+            return found.take(self.text.codec.vocabulary.translate(self.codec.vocabulary))
+        trie = self.backoff.trie
+        pairs = trie.level(2) if trie.order > 1 else slice(0)
+        counts = None if trie.counts is None else trie.counts[pairs]
+        return address_parts(self.codec, trie.parents[pairs], trie.words[pairs], counts)
 
     @cached_property
     def classes(self) -> WordClasses | None:

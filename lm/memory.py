@@ -2,22 +2,27 @@
 of a mapped file whenever it needs them."""
 
 import math
+import os
 import re
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
+from functools import cache
+from itertools import product
 from pathlib import Path
 
 from lm.errors import LmError, OptionError
 
 LEAST_LIMIT = 128 << 20
 _ALWAYS_FITS = 32 << 20  # not worth the time it takes to ask
+_NO_LIMIT = 1 << 62
 _OWN_GROUPS = Path("/proc/self/cgroup")
 _GROUPS = Path("/sys/fs/cgroup")
 _SIZE = re.compile(r"(\d+\.?\d*|\.\d+) *(?:(%)|([kmgt]?)(?:i?b)?)", re.IGNORECASE)
 _HELD = re.compile(r"^(?:anon|shmem|total_rss|total_shmem) (\d+)$", re.MULTILINE)
 
-_limit: ContextVar[int | None] = ContextVar("limit", default=None)
+_limit: ContextVar[float] = ContextVar("limit", default=math.inf)
 
 
 def parse_size(size: int | str) -> int:
@@ -42,16 +47,20 @@ def describe_size(size: float) -> str:
 
 @contextmanager
 def limited(limit: int | None) -> Iterator[None]:
-    """Keeps the process to this many bytes, and in any case to what is free now."""
-    token = _limit.set(min(limit or 1 << 62, held_bytes() + free_bytes()))
+    """Keeps the process to this many bytes, as well as to what is free."""
+    if min(_ulimit("AS"), _ulimit("DATA")) < math.inf:
+        # Arrow's own allocator sets a gigabyte of addresses aside, which ulimit counts as used.
+        os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
+    token = _limit.set(min(_limit.get(), limit or math.inf))
     try:
         yield
     finally:
         _limit.reset(token)
 
 
-def limit_in_force() -> int | None:
-    return _limit.get()
+def ceiling() -> float:
+    """The lowest of the limits on this process, which is quicker to learn than what is free."""
+    return min(_limit.get(), _ulimit("DATA"), *(limit for _, limit in _group_limits()))
 
 
 def held_bytes() -> int:
@@ -65,10 +74,9 @@ def free_bytes() -> int:
     """The least of what the machine, control groups, `ulimit -d` and `limited` leave."""
     import psutil
 
-    rooms = [psutil.virtual_memory().available, *_left_by_groups(), _left_by_ulimit("DATA", "data")]
-    if limit := _limit.get():
-        rooms.append(limit - held_bytes())
-    return int(min(rooms))
+    rooms = [psutil.virtual_memory().available, _limit.get() - held_bytes()]
+    rooms += [limit - _held_by(group) for group, limit in _group_limits()]
+    return int(min(*rooms, _left_by_ulimit("DATA", "data")))
 
 
 def free_addresses() -> float:
@@ -76,23 +84,31 @@ def free_addresses() -> float:
     return _left_by_ulimit("AS", "vms")
 
 
-def _left_by_ulimit(resource: str, usage: str) -> float:
-    import psutil
-
-    if not hasattr(psutil.Process, "rlimit"):
+def _ulimit(name: str) -> float:
+    if sys.platform != "linux":  # elsewhere they are missing, or not enforced
         return math.inf
-    process = psutil.Process()
-    limit = process.rlimit(getattr(psutil, f"RLIMIT_{resource}"))[0]
-    used: int = getattr(process.memory_info(), usage)
-    return math.inf if limit == psutil.RLIM_INFINITY else limit - used
+    import resource
+
+    limit = resource.getrlimit(getattr(resource, f"RLIMIT_{name}"))[0]
+    return math.inf if limit == resource.RLIM_INFINITY else limit
 
 
-def _left_by_groups() -> Iterator[int]:
+def _left_by_ulimit(name: str, usage: str) -> float:
+    if (limit := _ulimit(name)) < math.inf:
+        import psutil
+
+        limit -= getattr(psutil.Process().memory_info(), usage)
+    return limit
+
+
+@cache
+def _group_limits() -> list[tuple[Path, int]]:
     """Docker, systemd and Slurm set their limits on this process's group, or on any above it."""
     try:
         memberships = [line.split(":", 2) for line in _OWN_GROUPS.read_text().splitlines()]
     except OSError:
-        return
+        return []
+    found = []
     for _, controllers, path in memberships:
         if not controllers:
             root, files = _GROUPS, ["memory.max", "memory.high"]
@@ -101,12 +117,16 @@ def _left_by_groups() -> Iterator[int]:
         else:
             continue
         own = Path(path.lstrip("/"))
-        for group in (own, *own.parents):
-            for file in files:
-                with suppress(OSError, ValueError):  # a container sees only some; "max" is none
-                    limit = int((root / group / file).read_text())
-                    usage = _HELD.findall((root / group / "memory.stat").read_text())
-                    yield limit - sum(map(int, usage))
+        for group, file in product((own, *own.parents), files):
+            with suppress(OSError, ValueError):  # a container sees only some; "max" is no limit
+                found.append((root / group, int((root / group / file).read_text())))
+    return [(group, limit) for group, limit in found if limit < _NO_LIMIT]
+
+
+def _held_by(group: Path) -> int:
+    with suppress(OSError):
+        return sum(map(int, _HELD.findall((group / "memory.stat").read_text())))
+    return held_bytes()
 
 
 def available_bytes() -> int:

@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from lm.memory import limit_in_force
+from lm.memory import ceiling
 
 Shard = TypeVar("Shard")
 Result = TypeVar("Result")
@@ -28,8 +28,7 @@ np.empty(31 << 20, np.uint8)
 
 def _affordable(most: int, bytes_each: int) -> int:
     """Work in progress may take a third of a memory limit."""
-    limit = limit_in_force()
-    return most if limit is None else max(1, min(most, limit // 3 // bytes_each))
+    return max(1, int(min(most, ceiling() / 3 / bytes_each)))
 
 
 def thread_count() -> int:

@@ -131,6 +131,7 @@ def test_a_control_groups_limit_is_seen(
     (tmp_path / group / "memory.stat").write_text(stat)
     monkeypatch.setattr("lm.memory._OWN_GROUPS", tmp_path / "own")
     monkeypatch.setattr("lm.memory._GROUPS", tmp_path)
+    monkeypatch.setattr("lm.memory._group_limits", memory._group_limits.__wrapped__)
     assert memory.available_bytes() == 60_000_000
 
 

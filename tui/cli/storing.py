@@ -8,6 +8,7 @@ from pathlib import Path
 import click
 
 from lm.files.kinds import check_contents, saves_as_arpa
+from lm.memory import fits_in_memory, limited, parse_size
 from tui.cli import output
 from tui.cli.command import Group, command
 from tui.cli.parameters import (
@@ -16,7 +17,9 @@ from tui.cli.parameters import (
     takes_source,
 )
 from tui.workbench.figures import megabytes, number
-from tui.workbench.recipe import Recipe, flag_of, saved_model_path
+from tui.workbench.recipe import Recipe, saved_model_path
+
+_INDEXING_TAKES = 3  # times the model's size
 
 
 @command(
@@ -38,13 +41,19 @@ from tui.workbench.recipe import Recipe, flag_of, saved_model_path
 @click.option(
     "--compact", is_flag=True, help="A small file for shipping, which expands when opened."
 )
-@click.option("--scheduler", metavar="ADDRESS", help="Tokenize and count on this Dask cluster.")
+@click.option(
+    "--memory",
+    metavar="SIZE",
+    help="The most to use, such as 500M; the rest goes through TMPDIR. Default: what is free.",
+)
+@click.option("--scheduler", metavar="ADDRESS", help="Do the work on this Dask cluster.")
 @json_flag
 def train(
     recipe: Recipe,
     target: Path,
     keep_text: bool,
     compact: bool,
+    memory: str | None,
     scheduler: str | None,
     as_json: bool,
 ) -> None:
@@ -53,6 +62,7 @@ def train(
     A saved model among them adds its counts, as if its text had been given. With --label, the
     file holds nothing of the other sentences.
     """
+    from lm.ngrams.sizing import saving_in
     from tui.workbench.cluster import connected
 
     is_piped = str(target) == "-"
@@ -63,16 +73,19 @@ def train(
         recipe.check_output(target)
     elif as_json:
         raise click.UsageError("--json cannot go with -o -, which prints the model")
-    with connected(scheduler) if scheduler else nullcontext() as executor:
-        model = open_model(recipe, use_cache=False, executor=executor)
-    model = model.only_label(progress=output.progress)
-    if is_piped:
-        with output.data() as stream:
-            model.save(stream)
-        return
-    if keep_text and not compact:
-        model.build_index()
-    notes = model.save(target, keep_text=keep_text, compact=compact, progress=output.progress)
+    with limited(None if memory is None else parse_size(memory)):
+        connection = connected(scheduler) if scheduler else nullcontext()
+        with connection as cluster, saving_in(None if is_piped else target.parent):
+            model = open_model(recipe, use_cache=False, cluster=cluster)
+        model = model.only_label(progress=output.progress)
+        if is_piped:
+            with output.data() as stream:
+                model.save(stream)
+            return
+        # Without its index, a file's text is indexed when it is first needed.
+        if keep_text and not compact and fits_in_memory(_INDEXING_TAKES * model.size):
+            model.build_index()
+        notes = model.save(target, keep_text=keep_text, compact=compact, progress=output.progress)
     found, size = model.stats(), target.stat().st_size
     if as_json:
         output.records([asdict(found) | {"file": str(target), "bytes": size}])
@@ -87,15 +100,10 @@ def train(
 def _refuse_unused(recipe: Recipe, keep_text: bool, scheduler: str | None) -> None:
     if keep_text and recipe.counts:
         raise click.UsageError("--keep-text needs text to keep, and --counts has none")
-    if all(map(saved_model_path, recipe.sources)):
-        for_text = {"split", "column", "layout"} if recipe.mix_on is None else set()
-        if recipe.mix_on is None and recipe.vocabulary is None:
-            for_text |= {"encoding", "skip_bad_lines"}
-        unused = sorted(recipe.given.keys() & for_text) + ["scheduler"] * bool(scheduler)
-        if unused:
-            raise click.UsageError(
-                f"{flag_of(unused[0])} is for text, and {recipe.name} is a model"
-            )
+    if scheduler and recipe.counts:
+        raise click.UsageError("--scheduler is for text, so it cannot go with --counts")
+    if scheduler and all(map(saved_model_path, recipe.sources)):
+        raise click.UsageError(f"--scheduler is for text, and {recipe.name} is a model")
 
 
 @command("list", "quoth cache list")

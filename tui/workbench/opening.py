@@ -1,7 +1,6 @@
 """From a recipe to a model: loaded from a file, found in the cache, or trained."""
 
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import Executor
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from itertools import chain, groupby, islice
@@ -17,6 +16,7 @@ from tui.workbench.recipe import Recipe, saved_model_path
 
 if TYPE_CHECKING:
     from lm import Model
+    from tui.workbench.cluster import Cluster
 
 _BATCHES_IN_A_SAMPLE = 2
 _BYTES_WORTH_A_SAMPLE = 30_000_000  # or any amount of Korean
@@ -38,7 +38,7 @@ class Opener:
     for_writing: bool = False
     on_sample: Callable[[Opened], None] | None = None
     use_cache: bool = True
-    executor: Executor | None = None
+    cluster: "Cluster | None" = None
     _notes: list[str] = field(default_factory=list)
 
     def open(self, recipe: Recipe) -> Opened:
@@ -141,10 +141,10 @@ class Opener:
 
     def _train(self, recipe: Recipe, corpora: Sequence[Corpus], memo: Path | None) -> "Model":
         model = lm.train(
-            _Joined(corpora),
+            _OnCluster(corpora, cluster=self.cluster) if self.cluster else _Joined(corpora),
             tokenizer=recipe.tokenizer,
             progress=self.progress,
-            executor=self.executor,
+            executor=self.cluster,
             memo=memo,
             **recipe.options,
         )
@@ -161,7 +161,6 @@ class Opener:
             counts=True,
             tokenizer=recipe.tokenizer,
             progress=self.progress,
-            executor=self.executor,
             **recipe.options,
         )
 
@@ -199,3 +198,11 @@ class _Joined:
 
     def __iter__(self) -> Iterator[str]:
         return (sentence for batch in self.batches() for sentence in batch["text"].to_pylist())
+
+
+@dataclass(kw_only=True)
+class _OnCluster(_Joined):
+    cluster: "Cluster"
+
+    def map_batches(self, function: Callable[[Any], Any]) -> Iterator[Any]:
+        return self.cluster.map_batches(self.corpora, function)
