@@ -79,7 +79,7 @@ APPS = (
         logs=(Log(rf"{_NAME}, \[(?P<stamp>{DATED})\]:?", Proof.SHAPE, each_line_a_message=True),),
         records=(
             Records(
-                ("type date from text", "type date actor action"),
+                ("type date from_id text", "type date actor action"),
                 "text",
                 "from|from_id",
                 sender_id="from_id",
@@ -115,7 +115,7 @@ APPS = (
             Records(
                 ("ts text user", "ts text subtype", "ts text bot_id"),
                 "text",
-                "user_profile.real_name|user",
+                "user_profile.real_name|user.name|user",
                 stamp="ts",
                 thread="thread_ts",
                 typed_if={
@@ -149,7 +149,7 @@ APPS = (
                 sender_id="author.id",
                 stamp="timestamp",
                 lists=("messages",),
-                typed_if={"type": ("Default", "Reply"), "author.isBot": ("", "False")},
+                typed_if={"type": ("Default", "Reply", "0", "19"), "author.isBot": ("", "False")},
                 extras="embeds.title|embeds.description|attachments.fileName",
             ),
             Records(("Author Date Content Attachments",), "Content", "Author", stamp="Date"),
@@ -274,7 +274,7 @@ APPS = (
                 nobodys=rf"{DATED}\s.*",
             ),
             Log(
-                rf"{_NAME}(?: ?:(?: |$)|：|(?<=\D):(?=[^\W\d]{{2}}|[^\0-~]))(?P<text>.*)",
+                rf"{_NAME}(?: ?:(?: |$)|：|(?<=\D):(?!.*: )(?=[^\W\d]{{2}}|[^\0-~]))(?P<text>.*)",
                 Proof.TALK,
             ),
         ),

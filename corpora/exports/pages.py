@@ -31,12 +31,17 @@ def _messages(root: LexborNode, page: Page) -> Iterator[Message]:
     sender = stamp = ""
     for message in root.css(page.message):
         if name := message.css_first(page.sender):
-            sender = name.text().strip()
+            sender = _in_full(name)
         elif not page.name_carries_over:
             sender = ""
         if time := message.css_first(page.stamp):
-            stamp = time.attributes.get("title") or time.text()
+            stamp = _in_full(time)
         if body := message.css_first(page.text):
             if text := text_of(body):
                 yield Message(text, sender, stamp)
             body.decompose(recursive=False)
+
+
+def _in_full(node: LexborNode) -> str:
+    """A tooltip has the date of a time, and the account behind a nickname."""
+    return node.attributes.get("title") or node.text().strip()

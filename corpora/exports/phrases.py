@@ -91,7 +91,8 @@ LINE = _any(
 # In a copied message. All that follows `Forwarded from` is someone else's.
 TELEGRAM = _any(
     r"\[Forwarded from .*\][\s\S]*",
-    r"(?:\[(?:In reply to .*| (?:Photo|Album|Video|GIF|\w+ message|\S* ?Sticker|File : .*) )\]\s*)+",
+    r"(?:\[(?:In reply to .*| (?:Photo|Album|Video|GIF|\w+ message|\S* ?Sticker|File : .*) )\]"
+    r"\s*)+",
 )
 
 SLACK = _whole("This message was deleted", r"joined #\S+")

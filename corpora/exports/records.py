@@ -15,6 +15,8 @@ from corpora.reading import Reading
 Path = tuple[str, ...]
 
 _SAMPLE_RECORDS = 50
+# Someone has labelled such messages, and a table keeps those labels.
+_DATA_SETS_OWN = frozenset(["label", "Label", "sentiment", "Sentiment"])
 
 
 @dataclass(frozen=True)
@@ -41,6 +43,7 @@ def _holds_messages(top: Any, path: str, shape: Records) -> bool:
     return any(
         all(_values(record, _paths(name)[0]) for name in fields.split())
         for record in records
+        if isinstance(record, dict) and _DATA_SETS_OWN.isdisjoint(record)
         for fields in shape.known_by
     )
 

@@ -29,7 +29,7 @@ def slack(message: Message, record: Record, reading: Reading) -> Message:
 
     text = html.unescape(re.sub(_SLACK_LINK, shown, message.text))
     return message._replace(
-        text=text, sender=reading.names.get(record.get("user", ""), message.sender)
+        text=text, sender=reading.names.get(str(record.get("user")), message.sender)
     )
 
 

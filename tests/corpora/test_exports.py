@@ -146,6 +146,18 @@ def test_a_column_that_is_not_the_text_can_still_be_asked_for(read):
     assert read(export, "a.json", column="participants.name") == ["Max"]
 
 
+@pytest.mark.parametrize(
+    "record",
+    [
+        {"id_str": "1", "text": "red fox", "label": "Al"},
+        {"type": "text", "date": time(0), "from": "Al", "text": "red fox"},
+    ],
+)
+def test_records_that_only_resemble_an_export_are_a_table(save, record):
+    for top in ([record], {"messages": [record]}):
+        assert rows(save(json.dumps(top), "a.json")) == [("red fox", "Al")]
+
+
 def test_telegram_keeps_styled_words_and_tells_namesakes_apart(save):
     export = telegram([("", "Al"), ("me too", "Al")])
     quote = {"type": "blockquote", "text": "never again", "collapsed": False}
