@@ -6,10 +6,11 @@ import tempfile
 from contextlib import chdir
 from pathlib import Path
 
-from bench import against_kenlm, app, completion, features, scale, tokenizing, writing
+from bench import against_kenlm, app, completion, features, reading, scale, tokenizing, writing
 from bench.inputs import Unavailable
 
 SECTIONS = {
+    "Reading": [reading.plays, reading.reviews, reading.prose],
     "KenLM": [against_kenlm.reviews, against_kenlm.shakespeare, against_kenlm.python_source],
     "Writing": [writing.english, writing.korean],
     "Completion": [completion.english, completion.korean],

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from lm.completion.recent import RecentWords
     from lm.model import Model
     from lm.text.tokenizers import tag
-    from lm.writing.editor import Sentence
+    from lm.writing.drafts import Sentence
 
 __all__ = [
     "Completion",

@@ -2,17 +2,19 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
-from typing import Any, Unpack
+from typing import TYPE_CHECKING, Any, Unpack
 
-from lm import combining, fitting
+from lm import combining, fitting, prompts
 from lm.arrays import Ints
+from lm.chat.conversation import Chat
+from lm.chat.replier import Replier
+from lm.chat.scene import Player, Speech, play
 from lm.completion.completer import Completer, Completion
 from lm.completion.recent import RecentWords
 from lm.errors import LmError
 from lm.files.storing import Target, pickled, save_fit
 from lm.fit import Fit
 from lm.index.provenance import Found, Provenance, Run
-from lm.index.suffix_array import TextIndex
 from lm.measures import evaluation, scores, tables
 from lm.measures.evaluation import Comparison, Evaluation
 from lm.measures.keystrokes import Keystrokes, count_keystrokes
@@ -22,14 +24,24 @@ from lm.measures.tables import Ngram, Stats
 from lm.ngrams.stepping import State
 from lm.options import MAX_COMPLETIONS, SMOOTHINGS, Options, OptionValues, check_range
 from lm.progress import Progress, silent
+from lm.text.labels import Labels
 from lm.text.reading import read_text
+from lm.text.structure import TURN
 from lm.text.text import Text
-from lm.writing.chat import Chat
-from lm.writing.editor import Length, Sentence
-from lm.writing.sampling import Sampling
-from lm.writing.writer import Request, Writer, random_numbers
+from lm.writing.drafts import FRESH, Opening, Sentence
+from lm.writing.lines import generate
+from lm.writing.steering import Steering, SteeringValues, random_numbers
+from lm.writing.voice import Voice
+from lm.writing.walks import Phrases
+
+if TYPE_CHECKING:  # these are imported on first use, to keep them out of every start
+    from lm.classifying.accuracy import Accuracy
+    from lm.classifying.classifier import Classification, Classifier, Pull
+    from lm.fixing.edits import Fixed
+    from lm.fixing.fixer import Fixer
 
 _SENTENCES_TO_TYPE = 500
+MAX_TURNS = 1000
 
 
 class Model:
@@ -37,9 +49,8 @@ class Model:
 
     def __init__(self, fit: Fit) -> None:
         self.fit = fit
-        self._writer = Writer(
-            fit.codec, fit.backoff, lambda: self._completer, lambda: self._provenance
-        )
+        self._voice = Voice(fit)
+        self._classifiers: dict[str | None, Classifier] = {}
 
     def __repr__(self) -> str:
         return f"<Model of order {self.order}, {self.fit.method}, {self.tokenizer} tokenizer>"
@@ -74,6 +85,17 @@ class Model:
     def labels(self) -> dict[str, int]:
         """The corpus's labels with their numbers of sentences, the most first."""
         return {} if self.fit.text is None else self.fit.text.labels.counts()
+
+    @property
+    def labels_by_column(self) -> dict[str, dict[str, int]]:
+        """The same under each kind of label, such as `speaker` and `play`."""
+        columns = {} if self.fit.text is None else self.fit.text.labels.columns
+        return {title: Labels({title: column}).counts() for title, column in columns.items()}
+
+    @property
+    def has_turns(self) -> bool:
+        """Whether its text shows who answered whom."""
+        return self.fit.text is not None and bool((self.fit.text.structure.opens == TURN).any())
 
     @property
     def size(self) -> int:
@@ -117,6 +139,21 @@ class Model:
 
     def __contains__(self, word: object) -> bool:
         return isinstance(word, str) and self.fit.decoder.knows(word)
+
+    def filter(
+        self,
+        documents: Iterable[str],
+        *,
+        max_perplexity: float | None = None,
+        keep: float | None = None,
+        against: "Model | None" = None,
+    ) -> Iterator[str]:
+        """Those up to a perplexity, or the best share, in their order. Each is scored line by line.
+        `against` a general model, a perplexity is divided by that model's."""
+        from lm.filtering import Sieve
+
+        general = None if against is None else against.fit
+        return Sieve(self.fit, max_perplexity, keep, general).lines(documents)
 
     def perplexity(self, lines: Iterable[str]) -> float | None:
         return self.score(lines).perplexity
@@ -183,40 +220,113 @@ class Model:
         prefix: str = "",
         about: str | None = None,
         seed: int | None = None,
-        temperature: float = 1.0,
-        top_k: int | None = None,
-        top_p: float | None = None,
-        min_words: int = 1,
-        max_words: int | None = None,
-        sentences: int = 1,
-        beam: int | None = None,
-        allow_copies: bool = False,
         progress: Progress = silent,
+        **steering: Unpack[SteeringValues],
     ) -> list[Sentence]:
-        """`n` lines of `sentences` sentences each. `beam` searches for the likeliest instead."""
-        request = Request(
-            prefix or "",
-            about,
-            Sampling(temperature, top_k, top_p),
-            Length(min_words, max_words),
-            sentences,
-            beam,
-            allow_copies,
-        )
-        return self._writer.generate(n, request, random_numbers(seed), progress)
+        """`n` lines. The other keywords are the fields of `Steering`."""
+        checked, random = Steering(**steering), random_numbers(seed)
+        opening, subject = self._opening(prefix), self._subject(about)
+        return generate(self._voice, n, opening, subject, checked, random, progress)
 
-    def chat(self, seed: int | None = None) -> Chat:
+    def chat(
+        self,
+        seed: int | None = None,
+        *,
+        about: str | None = None,
+        **steering: Unpack[SteeringValues],
+    ) -> Chat:
         """A conversation: call its `reply(message)`."""
-        return Chat(self._writer, self._completer, random_numbers(seed))
+        return Chat(self._replier, Steering(**steering), random_numbers(seed), self._subject(about))
+
+    def scene(
+        self,
+        first: str,
+        second: str,
+        turns: int = 6,
+        *,
+        about: str | None = None,
+        seed: int | None = None,
+        progress: Progress = silent,
+        **steering: Unpack[SteeringValues],
+    ) -> list[Speech]:
+        """Two of the corpus's labels answer each other."""
+        check_range("the number of turns", turns, 1, MAX_TURNS)
+        checked, random = Steering(**steering), random_numbers(seed)
+        if self.fit.text is None or self.options is None:
+            raise LmError(
+                "a scene needs one corpus with its text: a mixture or a saved model has no speakers"
+            )
+        self._subject(about)
+        players = []
+        for label in (first, second):
+            name = self.fit.text.labels.name_of(label)
+            speaker = self.refit(label=label, progress=progress)
+            known = about if about and all(map(speaker.__contains__, about.split())) else None
+            players.append(Player(name, speaker._replier, speaker._subject(known)))
+        return play(players, turns, checked, random, progress)
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether it samples its n-grams as they are, since an order or a smoothing was chosen."""
+        return self._voice.is_plain
+
+    def _opening(self, prefix: str | None) -> Opening:
+        return prompts.opening_of(prefix, self._completer) if prefix else FRESH
+
+    def _subject(self, about: str | None) -> Phrases:
+        return () if about is None else prompts.subject_of(about, self._completer, self._voice.has)
 
     def find(self, phrase: str, limit: int = 20) -> Found:
         check_range("the number of places to show", limit, 0, MAX_COMPLETIONS)
         label = self.options.label if self.options else None
-        return self._require_provenance().find(phrase, limit, label)
+        return self._provenance().find(phrase, limit, label)
 
     def explain(self, sentence: str) -> list[Run]:
         """The longest runs of the corpus that a sentence is stitched from."""
-        return self._require_provenance().explain(sentence)
+        return self._provenance().explain(sentence, self._completer.reader.tokenize)
+
+    # Fixing and classifying
+
+    def fix(self, lines: Iterable[str], *, progress: Progress = silent) -> "list[Fixed]":
+        """Each line with its slips and its spacing corrected, and nothing else changed."""
+        return self._fixer.fix(lines, self._typical_sentences, progress)
+
+    def _typical_sentences(self, most: int) -> list[str]:
+        if self.fit.text is not None:
+            return self.fit.text.sample(most)
+        count = min(most, self.fit.sentences or most)
+        return [one.text for one in self.generate(count, seed=0, allow_copies=True)]
+
+    def classify(
+        self, lines: Iterable[str], *, by: str | None = None, progress: Progress = silent
+    ) -> "list[Classification]":
+        """Each line's likeliest label. `by` names the kind, where the corpus has several."""
+        return self.classifier(by, progress).classify(lines)
+
+    def pulls(self, line: str, *, by: str | None = None) -> "list[Pull]":
+        """Which way each word pulled the line's classification."""
+        return self.classifier(by).pulls(line)
+
+    def classifier(self, by: str | None = None, progress: Progress = silent) -> "Classifier":
+        """Learned when first asked for, which takes seconds on a large corpus."""
+        from lm.classifying.classifier import Classifier
+        from lm.classifying.examples import Examples
+
+        if by not in self._classifiers:
+            self._classifiers[by] = Classifier(Examples.of_text(self.fit.text, by), progress)
+        return self._classifiers[by]
+
+    def label_accuracy(
+        self,
+        sentences: Iterable[str] | None = None,
+        *,
+        by: str | None = None,
+        progress: Progress = silent,
+    ) -> "Accuracy | None":
+        """Of `classify`, on a labelled corpus or else on a held-out tenth. None without labels."""
+        from lm.classifying.accuracy import label_accuracy
+
+        return label_accuracy(self.fit.text, sentences, by, progress)
 
     # Looking inside
 
@@ -285,29 +395,36 @@ class Model:
 
     def build_index(self) -> None:
         """Builds the index of the text now, so that `save(keep_text=True)` stores it too."""
-        _ = self._provenance
+        if self.has_text:
+            _ = self._voice.index
+        _ = self._completer
 
     def warm_up(self) -> None:
         """Builds what typing needs now, so that no keystroke has to wait for it."""
         self.fit.backoff.stepper.build_tables()
         self.ghost("a ")
         _ = self._completer.corrector.near("warm")
+        self._voice.warm_up()
+        self._replier.warm_up()
+
+    @cached_property
+    def _replier(self) -> Replier:
+        return Replier(self._voice, self._completer.reader.tokenize)
 
     @cached_property
     def _completer(self) -> Completer:
-        return Completer(self.fit.lexicon, self.fit.backoff, self.fit.classes)
+        return Completer.of(self.fit)
 
     @cached_property
-    def _provenance(self) -> Provenance | None:
-        if self.fit.text is None:
-            return None
-        index = TextIndex(self.fit.text)
-        return Provenance(index, self.fit.codec, lambda: self._completer.reader)
+    def _fixer(self) -> "Fixer":
+        from lm.fixing.fixer import Fixer
 
-    def _require_provenance(self) -> Provenance:
-        if self._provenance is None:
+        return Fixer(self.fit)
+
+    def _provenance(self) -> Provenance:
+        if not self.has_text:
             raise LmError("this model does not hold its training text: save it with --keep-text")
-        return self._provenance
+        return Provenance(self._voice.index)
 
 
 def _unpickled(make: Callable[..., Fit], arguments: tuple[Any, ...]) -> Model:

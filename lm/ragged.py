@@ -29,6 +29,10 @@ class Ragged:
         return cls(ids.compress(~is_end), np.concatenate([[0], ends - np.arange(len(ends))]))
 
     @classmethod
+    def of_spans(cls, values: Ints, starts: Ints, stops: Ints) -> "Ragged":
+        return cls(values.take(spread(starts, stops - starts)), bounds_of(stops - starts))
+
+    @classmethod
     def stack(cls, parts: "Sequence[Ragged]") -> "Ragged":
         lengths = np.concatenate([part.lengths for part in parts])
         return cls(np.concatenate([part.values for part in parts]), bounds_of(lengths))
@@ -55,9 +59,7 @@ class Ragged:
         return self.bounds[1:] - self.bounds[:-1]
 
     def take(self, rows: Ints) -> "Ragged":
-        starts = self.bounds.take(rows)
-        lengths = self.bounds.take(rows + 1) - starts
-        return Ragged(self.values.take(spread(starts, lengths)), bounds_of(lengths))
+        return Ragged.of_spans(self.values, self.bounds.take(rows), self.bounds.take(rows + 1))
 
     def sums(self, of_each_value: Ints | Mask) -> Ints:
         running = bounds_of(of_each_value).take(self.bounds)

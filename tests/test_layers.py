@@ -40,6 +40,10 @@ def within(name, package):
     ("package", "forbidden"),
     [
         ("corpora", ["lm", "tui", *UI]),
+        ("corpora.plays", ["corpora.text", "corpora.markup", "corpora.exports", "corpora.tables"]),
+        ("corpora.text", ["corpora.markup", "corpora.exports", "corpora.tables"]),
+        ("corpora.markup", ["corpora.exports", "corpora.tables"]),
+        ("corpora.exports", ["corpora.tables"]),
         ("lm", ["corpora", "tui", "konlpy", *UI]),
         ("lm.text", ["lm.ngrams", "lm.completion", "lm.writing", "lm.measures", "lm.files"]),
         ("lm.ngrams", ["lm.completion", "lm.writing", "lm.measures", "lm.files"]),

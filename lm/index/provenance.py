@@ -1,4 +1,4 @@
-"""Where text comes from: how much of a sentence is copied, and where a phrase occurs."""
+"""Where text comes from: where a phrase occurs, and which runs a sentence is made of."""
 
 import unicodedata
 from collections.abc import Callable
@@ -8,17 +8,13 @@ from itertools import islice
 import numpy as np
 import regex
 
-from lm.arrays import Floats, Ints, Mask, bounds_of, run_numbers
-from lm.completion.typed import LineReader
+from lm.arrays import Ints, Mask
 from lm.errors import OptionError
 from lm.index.scanning import runs_on, scan
 from lm.index.suffix_array import LONGEST_RUN, TextIndex
-from lm.ragged import Ragged
-from lm.text.codec import Codec
 from lm.text.tokenizers import JOINER, has_letters
-from lm.text.vocabulary import END, UNKNOWN
+from lm.text.vocabulary import END
 
-COPIED_SHARE = 0.7
 _CONTEXT_TOKENS = 25  # on each side of a phrase, in a sentence longer than that
 _CONTEXT_CHARACTERS = 80  # the same, for a phrase found by its letters
 
@@ -59,43 +55,9 @@ class Run:
 
 
 class Provenance:
-    def __init__(self, index: TextIndex, codec: Codec, reader: Callable[[], LineReader]) -> None:
-        """`codec` and `reader` are the model's, which may know fewer words than the corpus."""
+    def __init__(self, index: TextIndex) -> None:
         self._index = index
         self._text = index.text
-        self._codec = codec
-        self._reader = reader
-        self._text_ids = index.text.codec.vocabulary.translate(codec.vocabulary)
-
-    def copied_shares(self, sentences: Ragged) -> Floats:
-        """The share of each sentence that is one run of the corpus, if that is COPIED_SHARE or
-        more; else some lower figure. It is the largest by tokens, words or spaced words."""
-        tokens = sentences.values
-        is_word = self._codec.is_word.take(tokens) | (tokens == UNKNOWN)
-        places = is_word.nonzero()[0]
-        word_bounds = bounds_of(is_word).take(sentences.bounds)
-        owners = run_numbers(word_bounds)
-        firsts, stops = sentences.bounds.take(owners), sentences.bounds.take(owners + 1)
-        measures = np.stack(
-            [
-                np.arange(len(tokens) + 1),
-                bounds_of(is_word),
-                bounds_of(is_word & ~self._codec.joins_left.take(tokens)),
-            ]
-        )
-        # A run is credited with the punctuation on both sides of it.
-        begins = np.maximum(np.append(-1, places)[:-1] + 1, firsts)
-        before = measures.take(begins, axis=1)
-        at_stop = measures.take(stops, axis=1)
-        totals = np.maximum(at_stop - measures.take(firsts, axis=1), 1)
-        early = ((at_stop - before) / totals >= COPIED_SHARE).any(axis=0).nonzero()[0]
-        words = self._text_ids.take(tokens.take(places))
-        lengths, _ = self._index.longest_runs(words, early, word_bounds.take(owners[early] + 1))
-        ends = np.minimum(np.append(places, len(tokens)).take(early + lengths), stops[early])
-        run_shares = (measures.take(ends, axis=1) - before[:, early]) / totals[:, early]
-        shares: Floats = (np.diff(word_bounds) == 0).astype(np.float64)
-        np.maximum.at(shares, owners[early], run_shares.max(axis=0) * (lengths > 0))
-        return shares
 
     def find(self, phrase: str, limit: int, label: str | None) -> Found:
         codec = self._text.codec
@@ -128,9 +90,9 @@ class Provenance:
             shown.append(Occurrence(before, match[0], after, sentence + 1, labels))
         return Found(len(shown) + sum(1 for _ in matches), shown)
 
-    def explain(self, sentence: str) -> list[Run]:
+    def explain(self, sentence: str, tokenize: Callable[[str], list[str]]) -> list[Run]:
         """Cuts a sentence, from the left, into the longest runs that the corpus has."""
-        words, offsets = self._locate_words(sentence)
+        words, offsets = self._locate_words(sentence, tokenize)
         starts = np.arange(len(words))
         lengths, _ = self._index.longest_runs(words, starts, np.full(len(words), len(words)))
         runs = []
@@ -143,12 +105,14 @@ class Provenance:
             start = stop
         return runs
 
-    def _locate_words(self, sentence: str) -> tuple[Ints, list[int]]:
+    def _locate_words(
+        self, sentence: str, tokenize: Callable[[str], list[str]]
+    ) -> tuple[Ints, list[int]]:
         """The corpus's ids of the words, and the places at which the sentence can be cut."""
         words, offsets = [], []
         for chunk in regex.finditer(r"[^ \t\r\n\0]+", sentence):
             position = 0
-            for number, token in enumerate(filter(has_letters, self._reader().tokenize(chunk[0]))):
+            for number, token in enumerate(filter(has_letters, tokenize(chunk[0]))):
                 piece = token.strip(JOINER).lower()
                 found = chunk[0].lower().find(piece, position)
                 words.append(token)

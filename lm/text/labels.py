@@ -76,6 +76,12 @@ class Labels:
                 return found
         raise LmError(f"no sentence is labelled {label!r}: {self._advice(_fold(wanted))}")
 
+    def name_of(self, label: str) -> str:
+        """A label as the corpus spells it."""
+        names = self.of_sentence(int(self.matching(label).argmax())).values()
+        wanted = {_fold(label), _fold(label.partition("=")[2])}
+        return next(name for name in names if _fold(name) in wanted)
+
     def _advice(self, wanted: str) -> str:
         known = {_fold(name): name for name in self.counts()}
         if not known:

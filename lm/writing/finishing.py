@@ -1,8 +1,18 @@
 """The last touches that make a drawn sentence read as finished text."""
 
+from functools import cached_property
+
+import numpy as np
 import regex
 
+from lm.arrays import Ints, Mask
+from lm.grammar.words import tokens_where
+from lm.text.addresses import in_address
+from lm.text.capitals import USUAL
+from lm.text.codec import Codec
 from lm.text.tokenizers import WORD
+from lm.text.vocabulary import END, START
+from lm.writing.drafts import FRESH, NOWHERE, Drafts
 
 _CLOSERS = dict(zip("([{“«「『《〈（【\"'", ")]}”»」』》〉）】\"'", strict=True))
 PAIRED_MARKS = "".join(sorted({*_CLOSERS, *_CLOSERS.values()}))
@@ -11,6 +21,83 @@ _SMILEY = r"(?<!\S)[:;=]-?[()](?!\w)"
 _MARK = regex.compile(rf"(?i)(?:{WORD}|{_SMILEY})(*SKIP)(*FAIL)|[{regex.escape(PAIRED_MARKS)}]")
 # Any other last mark, such as `~`, `^^` or an emoji, shows where a sentence ends.
 _BARE_END = regex.compile(r"""(?r)[\p{L}\p{N}]\p{M}*[%\p{Pe}\p{Pf}"']*\Z""")
+_PAUSES = ",;:—-"
+
+
+class Finisher:
+    """Spells drafts out, with the capitals, and the habit of ending with a mark, of one voice."""
+
+    def __init__(self, codec: Codec, cases: Ints | None, ends_with_marks: bool) -> None:
+        """`cases` are those of the text that the drafts were cut from."""
+        self.codec = codec
+        self._cases = cases
+        self.ends_with_marks = ends_with_marks and not codec.tokenizer.verbatim
+
+    def texts(self, drafts: Drafts) -> list[str]:
+        return [text for text, _ in self._spelled(drafts)]
+
+    def needs_no_mending(self, drafts: Drafts) -> Mask:
+        suspects = (drafts.tokens.sums(self._has_paired_mark.take(drafts.tokens.values))).nonzero()[
+            0
+        ]
+        passes = np.ones(len(drafts), np.bool_)
+        if len(suspects):
+            passes[suspects] = [not mended for _, mended in self._spelled(drafts.take(suspects))]
+        return passes
+
+    def _spelled(self, drafts: Drafts) -> list[tuple[str, bool]]:
+        if drafts.spelled or not len(drafts):
+            return drafts.spelled
+        tokens, opening = drafts.tokens, drafts.opening
+        texts = self.codec.decode(tokens.closed(), opening.history == (START,), self._case(drafts))
+        last_tokens = tokens.values.take(tokens.bounds[1:] - 1)
+        for row in (self._dangles.take(last_tokens) & drafts.finished).nonzero()[0].tolist():
+            texts[row] = close(texts[row], self.ends_with_marks)
+        for row in (~drafts.finished).nonzero()[0].tolist():
+            texts[row] += "…"
+        suspect = tokens.sums(self._has_paired_mark.take(tokens.values)) > 0
+        if opening != FRESH:
+            touch = self.codec.joins_left.take(tokens.values.take(tokens.bounds[:-1]))
+            touch |= opening.touches_next or not opening.text[-1:].strip()
+            pairs = zip(touch.tolist(), texts, strict=True)
+            texts = [opening.text + " " * (not touches) + text for touches, text in pairs]
+            suspect[:] = True
+        mended = [False] * len(texts)
+        for row in suspect.nonzero()[0].tolist():
+            if unmatched := unmatched_marks(texts[row]):
+                texts[row] = mend(texts[row], unmatched, len(opening.text)) or texts[row]
+                mended[row] = unmatched[-1] >= len(opening.text)  # a typed mark is not its fault
+        drafts.spelled.extend(zip(texts, mended, strict=True))
+        return drafts.spelled
+
+    def _case(self, drafts: Drafts) -> Ints | None:
+        """As typed, but for a word that opens a piece: its capital may have opened a sentence."""
+        places = drafts.places
+        if self._cases is None or (places == NOWHERE).all():
+            return None
+        is_inside = np.append(False, np.diff(places) == 1) & (places != NOWHERE)
+        is_inside |= self._is_address_start(drafts)
+        cases = np.where(is_inside, self._cases.take(places), USUAL)
+        return np.insert(cases, drafts.tokens.bounds[1:], USUAL).astype(np.uint8)
+
+    def _is_address_start(self, drafts: Drafts) -> Mask:
+        tokens = drafts.tokens.closed()
+        return in_address(self.codec, tokens).compress(tokens != END) & (drafts.places != NOWHERE)
+
+    @cached_property
+    def is_pause(self) -> Mask:
+        marks = self.codec.holds_any(_PAUSES) & ~self.codec.is_word
+        return tokens_where(self.codec, lambda mark: mark in (*_PAUSES, "--"), marks)
+
+    @cached_property
+    def _dangles(self) -> Mask:
+        """Tokens that need a full stop in their place, or after them, if a sentence ends there."""
+        return self.is_pause | self.codec.is_word & self.ends_with_marks
+
+    @cached_property
+    def _has_paired_mark(self) -> Mask:
+        marks = self.codec.holds_any(PAIRED_MARKS)
+        return marks if self.codec.tokenizer.verbatim else marks & ~self.codec.is_word
 
 
 def unmatched_marks(text: str) -> list[int]:
@@ -54,9 +141,10 @@ def mend(text: str, unmatched: list[int], typed: int) -> str:
     return text.rstrip()
 
 
-def close(text: str) -> str:
+def close(text: str, with_a_mark: bool) -> str:
     """A speech that was broken off ends with a full stop instead."""
-    return text.rstrip(",;:—- ") + "."
+    text = text.rstrip(_PAUSES + " ")
+    return with_stop(text) if with_a_mark else text
 
 
 def with_stop(text: str) -> str:

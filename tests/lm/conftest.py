@@ -8,7 +8,7 @@ import lm
 
 @pytest.fixture(scope="session")
 def foxes():
-    return lm.train(["red fox runs", "red hen runs"], order=3)
+    return lm.train(["Red fox runs", "Red hen runs"], order=3)
 
 
 @pytest.fixture(scope="session")

@@ -144,7 +144,7 @@ def test_a_mark_that_opens_nothing_is_not_closed(prefix):
     ],
 )
 def test_a_prefix_is_continued_in_its_spacing_case_and_context(prefix, expected):
-    model = lm.train(["red fox runs."] * 3)
+    model = lm.train(["Red fox runs."] * 3)
     assert texts(model, 1, prefix=prefix) == texts(model, 1, prefix=prefix, beam=2) == [expected]
 
 
@@ -154,10 +154,14 @@ def test_a_prefix_with_one_way_on_in_the_corpus_is_not_just_copied(bard):
     assert not any(copied or text.endswith("'") for text, copied in sentences)
 
 
-def test_a_half_typed_syllable_is_never_rewritten():
-    lines = ["정말 재미있다", "정말 재밌다"]
-    assert texts(lm.train(lines, tokenizer="words"), 1, prefix="정말 잼")[0].startswith("정말 잼 ")
-    slang = lm.train([*lines, "정말 잼있게 봤다"], tokenizer="words")
+@pytest.mark.parametrize("order", [{}, {"order": 3}], ids=str)
+def test_half_typed_korean_takes_its_completion(order):
+    lines = ["정말 재미있다 하하", "정말 재미있다 하하", "정말 재밌다 하하", "시간 아깝다 진짜"]
+    model = lm.train(lines, tokenizer="words", **order)
+    for typed in ("정말 ㅈㅁ", "정말 잼", "정말 재"):
+        assert texts(model, 1, prefix=typed) == ["정말 재미있다 하하"]
+    assert texts(model, 1, prefix="시간 아ㄲ") == ["시간 아깝다 진짜"]
+    slang = lm.train([*lines, "정말 잼있게 봤다"], tokenizer="words", **order)
     assert texts(slang, 1, prefix="정말 잼") == ["정말 잼있게 봤다"]
 
 
@@ -212,8 +216,8 @@ def test_a_paragraph_shows_where_its_sentences_end(line, tokenizer, expected):
 
 def test_beam_search_finds_what_greedy_choice_misses():
     model = lm.train([*(f"x a {end}" for end in "pqrst"), *["x b y"] * 4], smoothing="mle")
-    assert texts(model, 1, top_k=1, allow_copies=True)[0].startswith("X a")
-    assert model.generate(beam=4) == [("X b y", True)]
+    assert texts(model, 1, top_k=1, allow_copies=True)[0].startswith("x a")
+    assert model.generate(beam=4) == [("x b y", True)]
 
 
 def test_about_grows_both_ways(bard, foxes):
@@ -227,7 +231,7 @@ def test_about_grows_both_ways(bard, foxes):
 
 @pytest.mark.parametrize("tokenizer", ["okt", "words"])
 def test_a_korean_noun_matches_with_any_particle(tokenizer):
-    model = lm.train(["그 배우가 좋았다", "나는 배우를 보았다"], tokenizer=tokenizer)
+    model = lm.train(["그 배우가 좋았다", "나는 배우를 보았다"], tokenizer=tokenizer, order=3)
     assert {text.split()[1] for text in texts(model, 4, about="배우")} == {"배우가", "배우를"}
 
 
@@ -290,7 +294,11 @@ def test_unmatched_marks_are_dropped(text, mended):
         {"top_k": 0},
         {"top_p": 2},
         {"min_words": 5, "max_words": 4},
-        {"about": "red", "prefix": "red"},
+        {"beam": 3, "temperature": 0.5},
+        {"beam": 3, "top_k": 2},
+        {"beam": 3, "about": "red"},
+        {"beam": 3, "sentences": 2},
+        {"max_chars": 0},
         {"about": " "},
         {"seed": -1},
         {"beam": 0},

@@ -1,6 +1,9 @@
-"""The commands that write: generate, complete and chat."""
+"""The commands that write: generate, complete, chat, scene and verse."""
 
+import functools
+import re
 import sys
+from collections.abc import Sequence
 from dataclasses import asdict
 from itertools import chain
 from typing import TYPE_CHECKING, Any
@@ -11,10 +14,12 @@ import corpora
 from tui.cli import output
 from tui.cli.command import command
 from tui.cli.parameters import (
+    Command,
     check_one_standard_input,
     json_flag,
     open_model,
     seed_option,
+    stack,
     takes_source,
 )
 from tui.workbench.figures import percent
@@ -22,6 +27,53 @@ from tui.workbench.recipe import Recipe
 
 if TYPE_CHECKING:
     from lm import Model, Sentence
+
+_OPTIONAL_STEERING = ("temperature", "min_words", "sentences")  # whose default is not None
+
+
+_about_option = click.option("--about", metavar="WORD", help="Write about this word.")
+_explain_flag = click.option(
+    "--explain", is_flag=True, help="Show the corpus runs that each line is made of."
+)
+_avoid_options = stack(
+    click.option("--avoid", multiple=True, metavar="WORD", help="Never write it. May be repeated."),
+    click.option("--avoid-file", multiple=True, metavar="FILE", help="Words to avoid, one a line."),
+)
+_steering_options = stack(
+    click.option("--temperature", type=float, metavar="T", help="Below 1 is safer, above wilder."),
+    click.option("--top-k", type=int, metavar="K", help="Draw among the K likeliest tokens."),
+    click.option("--top-p", type=float, metavar="P", help="Draw among the likeliest, to share P."),
+    click.option("--min-words", type=int, metavar="N", help="The least words in a sentence."),
+    click.option("--max-words", type=int, metavar="N", help="The most words in a sentence."),
+    click.option("--max-chars", type=int, metavar="N", help="The most characters in a line."),
+    click.option("--sentences", type=int, metavar="N", help="Make each line a paragraph of N."),
+    _avoid_options,
+    click.option("--allow-copies", is_flag=True, help="Do not check that sentences are new."),
+    click.option(
+        "--allow-addresses",
+        is_flag=True,
+        help="Let the corpus's links, e-mail addresses, phone numbers and @handles through.",
+    ),
+)
+
+
+def _takes_steering(run: Command) -> Command:
+    """Gives a command those of the steering options that were given, as `lm` takes them."""
+
+    @functools.wraps(run)
+    def with_steering(*arguments: Any, **given: Any) -> Any:
+        given["avoid"] = _words_to_avoid(given["avoid"], given.pop("avoid_file"))
+        unset = {name for name in _OPTIONAL_STEERING if given[name] is None}
+        return run(*arguments, **{name: given[name] for name in given if name not in unset})
+
+    return _steering_options(with_steering)
+
+
+def _words_to_avoid(words: Sequence[str], files: Sequence[str]) -> list[str]:
+    if "-" in files:
+        raise click.UsageError("--avoid-file takes a file, not standard input")
+    lines = (line for file in files for batch in corpora.read_lines(file) for line in batch)
+    return [*words, *(word for line in lines for word in re.split(r"[,;\t]", line))]
 
 
 @command(
@@ -31,24 +83,27 @@ if TYPE_CHECKING:
 )
 @takes_source()
 @click.option("-n", "count", type=int, default=1, metavar="N", help="How many lines. Default: 1.")
-@click.option("--prefix", metavar="TEXT", help="Begin with this text, exactly as typed.")
-@click.option("--about", metavar="WORD", help="Grow each sentence around this word.")
+@click.option(
+    "--prefix", metavar="TEXT", help="Begin with this text; a half-typed word is finished."
+)
+@_about_option
 @seed_option
-@click.option("--temperature", type=float, metavar="T", help="Below 1 is safer, above is wilder.")
-@click.option("--top-k", type=int, metavar="K", help="Draw among the K likeliest tokens.")
-@click.option("--top-p", type=float, metavar="P", help="Draw among the likeliest, up to share P.")
-@click.option("--min-words", type=int, metavar="N", help="The least words in a sentence.")
-@click.option("--max-words", type=int, metavar="N", help="The most words in a sentence.")
-@click.option("--sentences", type=int, metavar="N", help="Make each line a paragraph of N.")
+@_takes_steering
 @click.option("--beam", type=int, metavar="N", help="Search for the likeliest, N paths at a time.")
-@click.option("--allow-copies", is_flag=True, help="Do not check that sentences are new.")
-@click.option("--explain", is_flag=True, help="Show the corpus runs that each line is made of.")
+@_explain_flag
 @json_flag
-def generate(recipe: Recipe, count: int, explain: bool, as_json: bool, **controls: Any) -> None:
-    """Write new sentences."""
-    given = {name: value for name, value in controls.items() if value is not None}
-    model = open_model(recipe, for_writing=explain or not controls["allow_copies"])
-    sentences = model.generate(count, progress=output.progress, **given)
+def generate(recipe: Recipe, count: int, explain: bool, as_json: bool, **given: Any) -> None:
+    """Write new sentences.
+
+    With --order or --smoothing, they are samples of that very model.
+    """
+    if given["beam"] is not None and given["seed"] is not None:
+        raise click.UsageError("a beam draws nothing, so it takes no --seed")
+    model = open_model(recipe, for_writing=explain or not given["allow_copies"])
+    _print(model, model.generate(count, progress=output.progress, **given), explain, as_json)
+
+
+def _print(model: "Model", sentences: "list[Sentence]", explain: bool, as_json: bool) -> None:
     if explain:
         for sentence in sentences:
             _explain(model, sentence, as_json)
@@ -56,10 +111,14 @@ def generate(recipe: Recipe, count: int, explain: bool, as_json: bool, **control
         output.records(sentence._asdict() for sentence in sentences)
     else:
         output.text(sentence.text for sentence in sentences)
-    copied = [str(line) for line, sentence in enumerate(sentences, 1) if sentence.copied]
-    if copied and not as_json:
+    if not as_json:
+        _note_copies([sentence.copied for sentence in sentences])
+
+
+def _note_copies(marks: list[bool | None]) -> None:
+    if copied := [str(line) for line, mark in enumerate(marks, 1) if mark]:
         listed = ", ".join(copied[:10]) + ", ..." * (len(copied) > 10)
-        output.note(f"{len(copied)} of {len(sentences)} copied from the corpus (line {listed})")
+        output.note(f"{len(copied)} of {len(marks)} copied from the corpus (line {listed})")
 
 
 def _explain(model: "Model", sentence: "Sentence", as_json: bool) -> None:
@@ -89,12 +148,14 @@ def complete(recipe: Recipe, text: str, count: int, as_json: bool) -> None:
 
 @command("chat", "echo 'Do you love me?' | quoth chat romeo --label Juliet")
 @takes_source()
+@_about_option
 @seed_option
+@_takes_steering
 @json_flag
-def chat(recipe: Recipe, seed: int | None, as_json: bool) -> None:
+def chat(recipe: Recipe, as_json: bool, **given: Any) -> None:
     """Answer each line of standard input in the corpus's voice."""
     check_one_standard_input(recipe, "-")
-    conversation = open_model(recipe, for_writing=True).chat(seed)
+    conversation = open_model(recipe, for_writing=True).chat(**given)
     if sys.stdin.isatty():
         output.note("type a message and press Enter; Ctrl+D leaves")
     messages = chain.from_iterable(corpora.read_lines("-"))
@@ -107,4 +168,25 @@ def chat(recipe: Recipe, seed: int | None, as_json: bool) -> None:
                 output.note(f"copied from the corpus (line {line})")
 
 
-COMMANDS = [generate, complete, chat]
+@command("scene", "quoth scene romeo Romeo Juliet --about night --seed 1")
+@takes_source()
+@click.argument("first", metavar="LABEL")
+@click.argument("second", metavar="LABEL")
+@click.option("--turns", type=int, default=6, metavar="N", help="How many. Default: 6.")
+@_about_option
+@seed_option
+@_takes_steering
+@json_flag
+def scene(recipe: Recipe, as_json: bool, **given: Any) -> None:
+    """Let two speakers answer each other."""
+    if "label" in recipe.options:
+        raise click.UsageError("a scene names its two speakers after the SOURCE, not with --label")
+    speeches = open_model(recipe, for_writing=True).scene(progress=output.progress, **given)
+    if as_json:
+        output.records(speech._asdict() for speech in speeches)
+    else:
+        output.text(f"{speech.speaker}: {speech.text}" for speech in speeches)
+        _note_copies([speech.copied for speech in speeches])
+
+
+COMMANDS = [generate, complete, chat, scene]

@@ -1,0 +1,98 @@
+"""Reads a message: what kind it is, and which of its words are worth answering."""
+
+from bisect import bisect_left
+from collections.abc import Callable
+from functools import cached_property
+from typing import NamedTuple
+
+import regex
+
+from lm.chat.acts import Act, act_of
+from lm.grammar.english_words import LISTED_WORDS
+from lm.text.tokenizers import JOINER
+from lm.text.vocabulary import UNKNOWN
+from lm.writing.voice import Voice
+
+_LONGEST_MESSAGE = 2000  # characters; of a longer one, the end is what is answered
+_MOST_FORMS = 60
+_WORD = regex.compile(r"[\p{L}\p{N}][\p{L}\p{N}\p{M}]*(?:['’-][\p{L}\p{N}]+)*")
+_IS_HANGUL = regex.compile(r"[가-힣]{2}").match
+# Words that steer a conversation, and are not its subject.
+_SMALL_TALK = """
+    think know tell say said like want feel feeling get got go going went make made let see saw
+    today tonight tomorrow yesterday morning thing things something anything nothing everything
+    lot bit little kind sort favourite favorite best good great bad right sure mean guess believe
+    one last next new been being be having doing other own many way time give need take come
+    오늘 어제 내일 요즘 최근 혹시 정말 진짜 너무 제일 가장 그냥 완전 조금 많이 어때 어때요
+    어땠어 어땠어요 어떤 무슨 어떻게 뭐야 뭐예요 있어 있어요 있나요 같아 같아요 생각 해줘
+    주세요 해주세요 하나 나는 저는 너는 내가 제가
+"""
+_STEERS = frozenset(_SMALL_TALK.split())
+
+
+class Keyword(NamedTuple):
+    word: str  # as typed
+    forms: list[int]  # the tokens that the voice has for it; none for a word new to it
+    worth: float
+
+
+class Message(NamedTuple):
+    text: str
+    words: list[str]
+    tokens: list[int]  # as drafts number them
+    act: Act | None
+    keywords: list[Keyword]  # the most telling first
+
+
+class MessageReader:
+    def __init__(self, voice: Voice, tokenize: Callable[[str], list[str]]) -> None:
+        self._voice = voice
+        self._tokenize = tokenize
+
+    def read(self, text: str) -> Message:
+        text = text[-_LONGEST_MESSAGE:]
+        names = [token for chunk in text.split() for token in self._tokenize(chunk)]
+        tokens = self._voice.finisher.codec.vocabulary.ids_of(names).tolist()
+        words = _WORD.findall(text)
+        found = filter(None, map(self._keyword, dict.fromkeys(words)))
+        keywords = sorted(found, key=lambda keyword: -keyword.worth)
+        return Message(text, words, tokens, act_of(text), keywords)
+
+    def _keyword(self, word: str) -> Keyword | None:
+        folded = word.lower().replace("’", "'")
+        if folded in LISTED_WORDS or folded in _STEERS or len(word) < 2:
+            return None
+        codec, (uses, worths, is_noun) = self._voice.fit.codec, self._voice.subjects
+        stems = [token.strip(JOINER) for token in self._tokenize(word)][:1]
+        if _IS_HANGUL(word):
+            stems += [word[:2]] * (codec.tokenizer.name != "okt")
+        else:
+            singular = folded.removesuffix("'s").removesuffix("s")
+            stems = [*stems * (not codec.tokenizer.cuts_words), folded, singular, singular + "s"]
+        if stems and stems[0] in _STEERS:
+            return None
+        known = [token for token in codec.vocabulary.ids_of(stems).tolist() if token != UNKNOWN]
+        if _IS_HANGUL(word) and not (known and is_noun[known[0]]):
+            known += self._beginning_with(word[:2])  # a verb, with any ending
+        known = [token for token in dict.fromkeys(known) if uses[token] > 0]
+        forms = [token for token in known if worths[token] > 0]
+        if known and not forms:
+            return None
+        commonest = max(forms, key=uses.__getitem__, default=None)
+        return Keyword(word, forms, 0 if commonest is None else float(worths[commonest]))
+
+    def _beginning_with(self, start: str) -> list[int]:
+        tokens, ids = self._sorted_tokens
+        found = ids[bisect_left(tokens, start) : bisect_left(tokens, start + "\U0010ffff")]
+        uses = self._voice.subjects.uses
+        return sorted(found, key=lambda token: -uses[token])[:_MOST_FORMS]
+
+    @cached_property
+    def _sorted_tokens(self) -> tuple[list[str], list[int]]:
+        tokens = self._voice.fit.codec.vocabulary.tokens
+        ids = sorted(range(len(tokens)), key=tokens.__getitem__)
+        return [tokens[token] for token in ids], ids
+
+
+def gist(text: str) -> str:
+    return " ".join(_WORD.findall(text.lower())) or text

@@ -1,0 +1,164 @@
+"""Judges how well replies suit a message. One serves all of a model's conversations."""
+
+from collections.abc import Callable
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from lm.arrays import Floats, Ints, largest, run_numbers
+from lm.chat.acts import ACTS
+from lm.chat.exchanges import Evidence, Exchanges
+from lm.chat.messages import Keyword, Message, MessageReader
+from lm.chat.stock import Stock
+from lm.ragged import Ragged
+from lm.writing.drafts import Drafts, Source
+from lm.writing.splices import Splicer
+from lm.writing.topics import Topic
+from lm.writing.voice import Voice
+
+_STOCK_CONSIDERED = 40
+_LEAST_MERIT_OF_STOCK = 2.0
+_FOR_THE_SAME_MESSAGE = 9.0  # from a person who has answered it often
+_TRUST_IN_A_CROWD = 0.45  # what one of a play's many speakers said then is a poorer guide
+_ALIKE = 0.6
+_FOR_A_WORD_OF_STOCK = -0.1
+_FOR_A_STRANGE_NAME = -1.5
+_FOR_PULL = 1.0
+_FOR_A_KEYWORD = 0.45  # times its worth
+_FOR_THE_TOPIC = 0.8
+_FOR_THE_WRONG_LABEL = -4.0
+_SHARE_TO_SUIT_A_LABEL = 0.6
+_FOR_RARITY = 0.2
+_LUCK = 0.35
+
+
+class Cues(NamedTuple):
+    """All that is known of what a reply should be like."""
+
+    message: Message
+    keywords: list[Keyword]
+    evidence: Evidence | None = None
+    topic: Topic | None = None
+    group: int | None = None  # the sentiment that suits it
+
+
+class Replier:
+    def __init__(self, voice: Voice, tokenize: Callable[[str], list[str]]) -> None:
+        self.voice = voice
+        self.reader = MessageReader(voice, tokenize)
+        self._stock: dict[bool, Stock] = {}
+
+    def warm_up(self) -> None:
+        cues = self.cues(self.reader.read("그래 well"), [])
+        if splicer := self.voice.splicer:
+            self.voice.topics.uses([0])
+            for act in ACTS:
+                self._stock_of(splicer, False).answers_to(act, cues.message.text)
+
+    @cached_property
+    def _exchanges(self) -> Exchanges | None:
+        splicer = self.voice.splicer
+        found = splicer and Exchanges(splicer.material, self.voice.own_sentences)
+        return found if found and len(found.replies) else None
+
+    def _stock_of(self, splicer: Splicer, addresses: bool) -> Stock:
+        if addresses not in self._stock:
+            self._stock[addresses] = Stock(splicer, addresses)
+        return self._stock[addresses]
+
+    def cues(self, message: Message, keywords: list[Keyword]) -> Cues:
+        if (splicer := self.voice.splicer) is None:
+            return Cues(message, keywords)
+        forms = [self.voice.text_ids.take(keyword.forms).tolist() for keyword in keywords]
+        topic = self.voice.topics.of(forms)
+        if self._exchanges:
+            return Cues(message, keywords, self._exchanges.evidence(message.tokens), topic)
+        votes = np.bincount(splicer.groups.take(topic.sentences), topic.weights, 1)
+        is_clear = (
+            self.voice.own_sentences is None and votes.max() > _SHARE_TO_SUIT_A_LABEL * votes.sum()
+        )
+        return Cues(message, keywords, None, topic, int(votes.argmax()) if is_clear else None)
+
+    def suitability(self, cues: Cues, replies: Ragged) -> Floats:
+        """By the words that they share with the message, by its topic, and by what answers it."""
+        merits = np.zeros(len(replies))
+        for keyword in cues.keywords:
+            is_held = np.isin(replies.values, self.voice.text_ids.take(keyword.forms))
+            merits += _FOR_A_KEYWORD * keyword.worth * (replies.sums(is_held) > 0)
+        if cues.topic is not None:
+            lifts = np.bincount(
+                run_numbers(replies.bounds), cues.topic.lift.take(replies.values), len(replies)
+            )
+            merits += _FOR_THE_TOPIC * lifts / np.sqrt(replies.lengths + 2)
+        if self._exchanges and cues.evidence is not None and len(replies):
+            merits += _FOR_PULL * self._exchanges.pull(cues.evidence, replies)
+        return merits
+
+    def merit(self, cues: Cues, drafts: Drafts) -> Floats:
+        """Of a new sentence. The fewer other things it brings up, the more it seems an answer."""
+        tokens = drafts.tokens
+        merits = self.suitability(cues, tokens) + self._for_strangers(cues, tokens)
+        if splicer := self.voice.splicer:
+            is_content = splicer.material.grammar.is_content.take(tokens.values)
+            rarity = self._rarity.take(tokens.values) * is_content
+            merits -= _FOR_RARITY * np.bincount(run_numbers(tokens.bounds), rarity, len(tokens))
+            if cues.group is not None and not drafts.are_walks:
+                sentences = splicer.material.bounds.searchsorted(drafts.ends[:, 0], "right") - 1
+                merits += _FOR_THE_WRONG_LABEL * (splicer.groups.take(sentences) != cues.group)
+        return merits
+
+    @cached_property
+    def _rarity(self) -> Floats:
+        assert self.voice.splicer is not None
+        counts = self.voice.splicer.material.grammar.counts
+        return np.log10(counts.sum() / (counts + 1))  # type: ignore[no-any-return]
+
+    def _for_strangers(self, cues: Cues, replies: Ragged) -> Floats:
+        is_strange = self.voice.is_name.copy()
+        is_strange[cues.message.tokens] = False
+        return _FOR_A_STRANGE_NAME * replies.sums(is_strange.take(replies.values))
+
+    def stock_answers(self, cues: Cues, addresses: bool, temperature: float) -> Source | None:
+        """None if the voice has nothing that suits."""
+        if (splicer := self.voice.splicer) is None:
+            return None
+        stock = self._stock_of(splicer, addresses)
+        merits = np.full(len(stock), -np.inf)
+        if (act := cues.message.act) is not None:
+            rows, of_act = stock.answers_to(act, cues.message.text)
+            merits[rows] = of_act
+        rows, remembered = self._remembered(cues, splicer, stock)
+        merits[rows] = np.logaddexp(merits[rows], remembered)
+        rows = largest(merits, _STOCK_CONSIDERED)
+        rows = rows[merits.take(rows) >= _LEAST_MERIT_OF_STOCK]
+        if not len(rows):
+            return None
+        tokens = stock.tokens.take(rows)
+        merits = merits.take(rows) + self.suitability(cues._replace(topic=None), tokens) / 2
+        merits += self._for_strangers(cues, tokens) * (act is None or act.name != "name")
+        spans = stock.first_tokens.take(rows)[:, None], stock.last_tokens.take(rows)[:, None]
+
+        def draft(_: int, random: "np.random.Generator") -> Drafts:
+            luck = _LUCK * temperature * random.gumbel(size=len(rows))
+            return Drafts.spliced(splicer.material.words.ids, *spans, merits + luck)
+
+        return Source(draft)
+
+    def _remembered(self, cues: Cues, splicer: Splicer, stock: Stock) -> tuple[Ints, Floats]:
+        """What was answered to messages like this one."""
+        if self._exchanges is None or cues.evidence is None:
+            return np.zeros(0, np.intp), np.zeros(0)
+        similarities = cues.evidence.similarities
+        nearest = largest(similarities, 5 * _STOCK_CONSIDERED)
+        sentences, similarities = self._exchanges.replies.take(nearest), similarities.take(nearest)
+        times = np.count_nonzero(similarities > _ALIKE)
+        is_one_person = (splicer.groups.take(sentences) > 0) | (
+            self.voice.own_sentences is not None
+        )
+        trust = np.where(is_one_person, 1, _TRUST_IN_A_CROWD) * (times + 2) / (times + 3)
+        rows = stock.of_sentence.take(sentences)
+        merits = _FOR_THE_SAME_MESSAGE * trust * np.sqrt(similarities) * (similarities > _ALIKE / 2)
+        merits += _FOR_A_WORD_OF_STOCK * stock.words.take(rows) if len(stock) else 0
+        found, which = np.unique(rows[rows >= 0], return_inverse=True)
+        return found, np.log(np.bincount(which, np.exp(merits[rows >= 0])))

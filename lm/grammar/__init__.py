@@ -1,0 +1,1 @@
+"""Enough grammar to tell where a sentence can be cut, and what may go on from there."""
