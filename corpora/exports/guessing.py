@@ -15,7 +15,7 @@ from operator import ne
 from corpora.exports import phrases
 from corpora.exports.apps import APPS
 from corpora.exports.shapes import App, Log, Proof
-from corpora.exports.stamps import MINUTE, STAMP
+from corpora.exports.stamps import DATE, MINUTE, STAMP
 from corpora.headings import HEADINGS
 
 HAS_CLOCK = re.compile(r"\d(?::|\.| h )\d\d").search
@@ -135,7 +135,9 @@ def _fill(log: Log, lines: list[str], openings: list[re.Match[str]]) -> bool:
 
 
 def _are_headings(names: list[str]) -> bool:
-    is_heading = re.compile(rf"\W*(?i:{HEADINGS})\W*\d*$|.*\b(?:INFO|WARN|ERROR|DEBUG)").match
+    is_heading = re.compile(
+        rf"\W*(?:(?i:{HEADINGS})\W*\d*$|{DATE})|.*\b(?:INFO|WARN|ERROR|DEBUG)"
+    ).match
     return min(_share(is_heading, names), _share(is_heading, set(names))) > 0.5
 
 

@@ -12,7 +12,7 @@ from corpora.reading import Reading
 
 _VOICE = re.compile(r"<v[.\w]* ([^<>]+)>")
 _TAG = re.compile(r"</?[a-zA-Z][^<>]*>|<[\d:.]+>")
-_SOUND = re.compile(r"\[[^\[\]]*\]|^\([^()]*\)$|\([^()a-z]*[A-Z][^()a-z]*\)", re.MULTILINE)
+_SOUND = re.compile(r"\[[^\[\]]*\]|^\([^()]*\)$|\([^()a-zA-Z]*+[A-Z][^()a-z]*+\)", re.MULTILINE)
 _SPEAKER = re.compile(r"(?P<dash>[-–—](?!\d)|>>)?\s*(?:(?P<name>[A-Z][A-Z .'\d]{1,24}):\s)?")
 _FINISHED = re.compile(r"""(?:[^.][.。]|[!?！？♪])["'”’»)」]*$""")
 _PAUSE = 2_000  # in milliseconds: no sentence goes on after one

@@ -252,6 +252,7 @@ NO_CHATS = {
     "questions": lines("{name}: {text}", ["Q", "A"], ["can you reset it?", "hold the button"]),
     "own headings": lines("{name}: {text}", ["Garden", "Kitchen"]),
     "prose with colons": lines("Then {name} said to us all: {text}", ["he", "she"], ["will you?"]),
+    "diary by date": lines("2024/03/0{name}: {text}", ["1", "2", "3"], ["why not?"]),
     "glossary": lines("Term{name}{n}: {text}", ["a"]),
     "diary": lines("01/03/2024, 10:{n:02} - {name} {text}", ["Then", "Later", "Gym:"]),
     "diary by weekday": lines("{name} — 9:{n:02}\n{text}\n", ["Monday", "Tuesday"], ["did you?"]),
