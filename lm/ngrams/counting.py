@@ -16,7 +16,7 @@ import numpy as np
 from lm import spill
 from lm.arrays import BLOCK, Ints, blocks, bounds_of, run_bounds
 from lm.errors import LmError
-from lm.ngrams.runs import Slices, by_range, run_length
+from lm.ngrams.runs import Slices, by_range, halves, run_length
 from lm.ngrams.sizing import check_size
 from lm.ngrams.trie import MAX_NODES, Trie, sort_level, unigram_keys
 from lm.parallel import map_shards, run_shards
@@ -40,7 +40,7 @@ class Counted(NamedTuple):
 
 class Shard(NamedTuple):
     lowest: int
-    windows: Ints  # a column for each position: the parent, then the word of each order in turn
+    rows: list[Ints]  # for each position: its parent, then its word of each order in turn
 
 
 class _Group(NamedTuple):
@@ -48,7 +48,7 @@ class _Group(NamedTuple):
 
     lowest: int
     parent: int | None  # None for each position's own first word
-    sorted_positions: Ints  # each in the low half
+    sorted_positions: Ints  # each under the word that it was last sorted by
     slices: Slices
 
 
@@ -56,7 +56,7 @@ def count_shard(shard: Shard | Counted, omit_singletons: Sequence[bool]) -> Coun
     if isinstance(shard, Counted):
         return shard
     levels = []
-    parents, *rows = shard.windows
+    parents, *rows = shard.rows
     columns = np.arange(len(parents))
     in_sentence = np.ones(len(columns), np.bool_)
     for order, words in enumerate(rows, shard.lowest):
@@ -116,15 +116,17 @@ def count_ngrams(
 
 
 class _Positions:
-    """Each position of a text begins one n-gram of each order. An END stands for the START that
-    follows it, and the last one comes round to the front."""
+    """The token at each position of a text is the second word of one n-gram of each order."""
 
     def __init__(self, ids: Ints, vocabulary_size: int, order: int) -> None:
         self._ids, self._vocabulary_size, self._order = ids, vocabulary_size, order
 
     def _words(self, positions: Ints, order: int) -> Ints:
-        words: Ints = self._ids.take(positions + (order - 1), mode="wrap")
-        return np.where(words == END, START, words) if order == 1 else words
+        if order > 1:
+            return self._ids[min(order - 2, len(self._ids) - 1) :].take(positions, mode="clip")
+        words: Ints = self._ids.take(positions - 1)  # the last END comes round to the front
+        words -= (words == END) * np.int32(END - START)
+        return words
 
     def groups(self, within: _Group | None = None) -> Iterator[_Group | Counted]:
         """In the trie's order. A frequent n-gram comes counted, just before those it begins."""
@@ -165,9 +167,9 @@ class _Positions:
             else:
                 positions = group.sorted_positions.take(parts[number].places()) & _HALF
             words = self._words(positions, order)
-            positions |= np.left_shift(words, 32, dtype=np.int64)
-            positions.sort()
-            result[run] = positions
+            high, low = halves(result[run])
+            high[:], low[:] = words, positions
+            result[run].sort()
             return np.bincount(words)
 
         word_counts = np.zeros(self._vocabulary_size, np.int64)
@@ -178,12 +180,12 @@ class _Positions:
     def shard_of(self, group: _Group | Counted) -> Shard | Counted:
         if isinstance(group, Counted):
             return group
-        positions = group.sorted_positions.take(group.slices.places()) & _HALF
-        windows = np.empty((self._order - group.lowest + 2, len(positions)), np.int32)
-        windows[0] = self._words(positions, 1) if group.parent is None else group.parent
-        for row, order in enumerate(range(group.lowest, self._order + 1), 1):
-            windows[row] = self._words(positions, order)
-        return Shard(group.lowest, windows)
+        values = group.sorted_positions.take(group.slices.places())
+        rows, positions = [halves(values)[0].copy()], values & _HALF
+        if group.parent is not None:
+            rows.insert(0, np.full(len(positions), group.parent, np.int32))
+        orders = range(group.lowest + len(rows) - 1, self._order + 1)
+        return Shard(group.lowest, [*rows, *(self._words(positions, order) for order in orders)])
 
 
 def _join_levels(keys: list[spill.Spool], counts: list[spill.Spool], omitted: list[int]) -> Trie:
@@ -195,7 +197,8 @@ def _join_levels(keys: list[spill.Spool], counts: list[spill.Spool], omitted: li
     def join(index: int) -> None:
         level = slice(edges[index], edges[index + 1])
         keys[index].empty_into(all_keys[level])
-        all_keys[level] += edges[max(index - 1, 0)] << 32
+        if index > 1:
+            all_keys[level] += edges[index - 1] << 32
         counts[index].empty_into(all_counts[level])
 
     run_shards(join, range(len(keys)))

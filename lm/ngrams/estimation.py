@@ -9,7 +9,7 @@ import numpy as np
 
 from lm import spill
 from lm.arrays import Floats, Ints, Mask, blocks
-from lm.ngrams.backoff import Backoff, log10
+from lm.ngrams.backoff import Backoff
 from lm.ngrams.smoothing import MaximumLikelihood, Place
 from lm.parallel import map_shards, run_shards
 from lm.progress import Progress, silent
@@ -70,7 +70,8 @@ def estimate_shard(smoothing: MaximumLikelihood, families: Families) -> tuple[Fl
 
 
 def _to_log10(values: Floats) -> None:
-    values[:] = log10(values)
+    with np.errstate(divide="ignore"):  # log is twice as fast as log10
+        values[:] = np.log(values, dtype=np.float64) / np.log(10)
 
 
 def _over_thresholds(smoothing: MaximumLikelihood) -> Mask | None:

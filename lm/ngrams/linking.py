@@ -9,9 +9,9 @@ from itertools import pairwise
 import numpy as np
 
 from lm import spill
-from lm.arrays import BLOCK, Ints, blocks, sort_with_order
+from lm.arrays import BLOCK, Ints, blocks
 from lm.keytable import MISSING, KeyTable
-from lm.ngrams.runs import Slices, by_range, run_length
+from lm.ngrams.runs import Slices, by_range, halves, run_length
 from lm.parallel import run_shards
 
 _WORD_BITS = 0xFFFFFFFF
@@ -23,7 +23,7 @@ def suffix_links(keys: Ints, edges: list[int]) -> Ints:
     levels = [slice(*pair) for pair in pairwise(edges)]
     suffixes[levels[0]] = MISSING
     for level in levels[1:2]:
-        suffixes[level] = keys[level].view(np.int32)[::2]
+        suffixes[level] = halves(keys[level])[1]
     for below, level in pairwise(levels[1:]):
         if level.stop > level.start:
             _link(keys, suffixes, below, level)
@@ -37,9 +37,11 @@ def _link(keys: Ints, suffixes: Ints, below: slice, level: slice) -> None:
 
     def ask(run: slice) -> None:
         """Until the answers come, `links` says who asked."""
-        parents, askers = sort_with_order(suffixes.take(own_keys[run] >> 32) + 1)
-        wanted[run] = (parents - 1) << 32 | own_keys[run].take(askers) & _WORD_BITS
-        links[run] = askers
+        high, low = halves(wanted[run])
+        high[:], low[:] = suffixes.take(own_keys[run] >> 32), np.arange(len(low), dtype=np.int32)
+        wanted[run].sort()
+        links[run] = low
+        low[:] = own_keys[run].take(links[run])  # the cast leaves the word
 
     def answer(group: tuple[slice, Slices]) -> None:
         """Each answer takes its question's place."""
@@ -58,7 +60,7 @@ def _link(keys: Ints, suffixes: Ints, below: slice, level: slice) -> None:
         links[run][links[run].astype(np.intp)] = wanted[run]
 
     run_shards(ask, runs)
-    cuts = np.unique([MISSING, *(keys[below][BLOCK::BLOCK] >> 32), below.start])
+    cuts = np.array(sorted({MISSING, *(keys[below][BLOCK::BLOCK] >> 32).tolist(), below.start}))
     firsts = keys[below].searchsorted(cuts << 32) + below.start
     parts = (slice(*pair) for pair in pairwise(firsts.tolist()))
     run_shards(answer, zip(parts, by_range(wanted, runs, cuts), strict=True))

@@ -15,6 +15,12 @@ def run_length(total: int) -> int:
     return max(2 * BLOCK, total // _MOST_RUNS)
 
 
+def halves(values: Ints) -> tuple[Ints, Ints]:
+    """The high and the low half of each 64-bit value, as views that can be written."""
+    both = values.view(np.int32)
+    return both[1::2], both[0::2]
+
+
 class Slices(NamedTuple):
     starts: Ints
     lengths: Ints
