@@ -28,9 +28,13 @@ def python_source() -> Iterator[Row]:
     return _rows(inputs.python_source())
 
 
-def _rows(sample: Sample) -> Iterator[Row]:
+def require_kenlm() -> None:
     if not shutil.which("lmplz"):
         raise Unavailable("lmplz is missing: run bench/install-peers")
+
+
+def _rows(sample: Sample) -> Iterator[Row]:
+    require_kenlm()
     for order in (3, 5):
         name = f"{sample.name}, order {order}"
         yield from _training(sample, order, name)

@@ -13,8 +13,7 @@ from corpora import limits
 from corpora.filtering.batches import Batch, Records, selected, text_column
 from corpora.filtering.lines import Lines
 from corpora.reading import BLOCK_BYTES, Reading
-from corpora.tables.delimited import Dialect
-from corpora.tables.delimited import _split as split_rows
+from corpora.tables.delimited import Dialect, split_rows
 from corpora.tables.rows import SAMPLE_ROWS, Row, find_start, is_blank
 
 RawRow = tuple[bytes, Row]

@@ -14,7 +14,7 @@ from corpora.errors import explained
 from corpora.filtering.batches import Batch, Records
 from corpora.filtering.nested import Path, text_at, text_path
 from corpora.reading import BLOCK_BYTES, Reading
-from corpora.tables.binary import _timeless as timeless
+from corpora.tables.binary import timeless
 from corpora.tables.rows import SAMPLE_ROWS
 
 _BATCH_BYTES = 8 << 20

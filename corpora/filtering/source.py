@@ -17,7 +17,7 @@ from corpora.filtering.lines import LineReader, Lines, gathered
 from corpora.options import Options
 from corpora.reading import ZIP_START, Reading, plain_name
 from corpora.report import Report
-from corpora.sources import _standard_input as standard_input
+from corpora.sources import standard_input
 
 _DELIMITERS = {".csv": ",", ".tsv": "\t", ".tab": "\t"}
 _JSON = (".json", ".jsonl", ".ndjson")

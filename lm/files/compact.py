@@ -21,6 +21,7 @@ from lm.ngrams.trie import Trie
 from lm.options import MAX_ORDER, Options
 from lm.parallel import map_shards
 from lm.progress import Progress
+from lm.text.vocabulary import END
 
 # A log10 of -x has the code sqrt(x) * this: likely n-grams are used most, and get the finest steps.
 _STEPS = 48
@@ -74,15 +75,21 @@ def _estimated(trie: Trie, facts: Facts) -> Backoff:
     options = Options(**facts["options"])
     if options.smoothing == "interpolated" and options.weights is None:
         options = replace(options, weights=facts["weights"])  # as they were learned
-    return estimate(BY_NAME[options.smoothing](trie, options))
+    smoothing = BY_NAME[options.smoothing](trie, options)
+    counts, words = smoothing.counts, trie.edges[1]
+    if counts.min() < 0 or counts[END] < 1 or counts[words:].min(initial=1) < 1:
+        raise ValueError("its counts cannot be right")
+    return estimate(smoothing)
 
 
 def _follows_from_counts(backoff: Backoff, facts: Facts) -> bool:
     """Not so once some are pruned, or where a small label leans on the whole corpus."""
     if not facts["options"] or any(facts["options"]["prune"]):
         return False
-    with np.errstate(all="ignore"):
+    try:
         again = _estimated(backoff.trie, facts)
+    except ValueError:
+        return False
     pairs = ((again.log10, backoff.log10), (again.weights, backoff.weights))
     return all(np.allclose(*pair, rtol=2e-7, atol=1e-7) for pair in pairs)
 

@@ -30,7 +30,8 @@ def score_documents(fit: Fit, texts: Any, start: bool = True, end: bool = True) 
     Blank lines are left out of a document, unless it has no others.
     """
     data, bounds, is_null = _bytes_of(texts)
-    edges = np.unique([0, len(is_null), *bounds.searchsorted(range(0, bounds[-1], _SHARD_BYTES))])
+    cuts = bounds.searchsorted(range(0, bounds[-1], _SHARD_BYTES)).tolist()
+    edges = sorted({0, *cuts, len(is_null)})
 
     def score(shard: slice) -> Sums:
         offsets = bounds[shard.start : shard.stop + 1]

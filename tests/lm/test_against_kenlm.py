@@ -2,11 +2,14 @@
 
 import shutil
 import subprocess
+import sys
 
 import numpy as np
 import pytest
 
 import lm
+from bench.decoding import LABELS, as_spoken, decoder_in_the_manual, noisy_logits
+from tests.lm.test_arpa import OTHERS_FILES
 
 kenlm = pytest.importorskip("kenlm")
 
@@ -56,6 +59,8 @@ def test_shakespeare_and_what_lmplz_wrote(bard_lines, tmp_path, prune):
         {"order": 1},
         {"order": 5},
         {"prune": [0, 1]},
+        {"max_ngrams": 9000},
+        {"max_ngrams": 4000, "order": 4},
         {"min_count": 2},
         {"label": "Juliet"},
         {"smoothing": "add-k"},
@@ -68,6 +73,53 @@ def test_an_export_scores_the_same_in_kenlm(romeo, bard_lines, tmp_path, options
     model = romeo.refit(**options)
     model.save(tmp_path / "q.arpa")
     assert_same_scores(model, kenlm.Model(str(tmp_path / "q.arpa")), bard_lines[::100])
+
+
+@pytest.mark.parametrize("name", OTHERS_FILES)
+def test_other_programs_files(tmp_path, name):
+    (tmp_path / "m.arpa").write_text(OTHERS_FILES[name])
+    model, peer = lm.load(tmp_path / "m.arpa"), kenlm.Model(str(tmp_path / "m.arpa"))
+    lines = ["blue", "blue jay", "Blue jay.", "blue owl jay", "the <unk> <UNK> jay", ""]
+    assert model.score(lines).log10 == pytest.approx(list(map(peer.score, lines)))
+    words = ["blue", "owl", "<unk>", "<UNK>", "<s>", "</s>"]
+    assert [word in model for word in words] == [word in peer for word in words]
+
+
+def test_a_word_at_a_time_and_open_ends(bard_lines, tmp_path):
+    peer = lmplz(bard_lines[:5000], tmp_path / "k.arpa", "-o", "4", "--prune", "0", "0", "1")
+    model, lines = lm.load(tmp_path / "k.arpa"), bard_lines[4900:5100]
+    for line in lines:
+        state, ours = model.start(), []
+        for word in line.split():
+            log10, state = model.advance(state, word)
+            ours.append(log10)
+        theirs = [log10 for log10, _, _ in peer.full_scores(line)]
+        assert [*ours, model.end(state)] == pytest.approx(theirs, abs=1e-5)
+    for start, end in [(False, False), (False, True), (True, False)]:
+        theirs = [peer.score(line, bos=start, eos=end) for line in lines]
+        assert model.score(lines, start=start, end=end).log10 == pytest.approx(theirs, rel=1e-5)
+
+
+def test_the_manuals_decoder_needs_no_kenlm_and_agrees_with_it(bard_lines, tmp_path):
+    pyctcdecode = pytest.importorskip("pyctcdecode")
+    spoken = as_spoken(bard_lines[:3000])
+    lm.train(spoken[:-8], tokenizer="whitespace").save(tmp_path / "model.arpa")
+    recordings = noisy_logits(spoken[-8:])
+    np.savez(tmp_path / "recordings.npz", *recordings)
+    script = [
+        "import sys, numpy; sys.modules['kenlm'] = None",
+        f"labels = {LABELS}",
+        "logits, *others = numpy.load('recordings.npz').values()",
+        decoder_in_the_manual(),
+        "for logits in others: print(decoder.decode(logits))",
+    ]
+    done = subprocess.run(
+        [sys.executable, "-c", "\n".join(script)], cwd=tmp_path, capture_output=True, check=True
+    )
+    with_kenlm = pyctcdecode.build_ctcdecoder(LABELS, str(tmp_path / "model.arpa"))
+    transcripts = done.stdout.decode().splitlines()
+    assert transcripts == list(map(with_kenlm.decode, recordings))
+    assert transcripts != list(map(pyctcdecode.build_ctcdecoder(LABELS).decode, recordings))
 
 
 def test_an_export_steers_pyctcdecode(tmp_path):

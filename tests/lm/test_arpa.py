@@ -1,4 +1,6 @@
+import bz2
 import gzip
+import lzma
 import math
 import random
 
@@ -46,6 +48,8 @@ def load(tmp_path, content):
         str.encode,
         lambda text: text.replace("\n", "\r\n").encode(),
         lambda text: gzip.compress(text.encode()),
+        lambda text: bz2.compress(text.encode()),
+        lambda text: lzma.compress(text.encode()),
         lambda text: text[text.index("\\data") :].rstrip().encode("utf-8-sig"),
     ],
 )
@@ -136,3 +140,79 @@ def test_the_export_has_the_form_that_other_tools_need(foxes, tmp_path):
         "<s>",
         "</s>",
     ]
+
+
+def bigrams(*unigrams, unknown="<unk>", preamble=""):
+    """`blue jay` scores -0.6, and `blue owl jay` -2.5."""
+    lines = [f"-1.25\t{unknown}\t0"] * bool(unknown) + ["0\t<s>\t-0.5", *unigrams]
+    lines += ["-0.75\t</s>\t0", "-0.5\tblue\t-0.25", "-0.5\tjay\t-0.125"]
+    pairs = ["-0.3\t<s> blue", "-0.1\tblue jay", "-0.2\tjay </s>"]
+    header = [preamble + "\\data\\", f"ngram 1={len(lines)}", "ngram 2=3", ""]
+    return "\n".join([*header, "\\1-grams:", *lines, "", "\\2-grams:", *pairs, "", "\\end\\\n"])
+
+
+QUOTING_PREAMBLE = """\
+Made by a toolkit that explains its layout.
+The data begin at: \\data\\
+ngram 1=count
+\\data\\
+ngram 1=count   # of words
+
+\\1-grams:
+p word weight
+\\end\\
+
+"""
+OTHERS_FILES = {
+    "upper-case unknown": bigrams(unknown="<UNK>"),
+    "both unknowns": bigrams("-2\t<UNK>\t0"),
+    "no unknown": bigrams(unknown=None),
+    "two ends": bigrams("0\t</s>\t-0.5"),
+    "emoticons": bigrams("-1\t(◕‿◕)\t0", "-1\t‿\t0", "-1\t‿^\t0", "-1\tles‿\t0"),
+    "capitals": bigrams("-1\t‿!\t0", "-1\tBlue\t-0.1", "-1\tjay.\t-0.1"),
+}
+
+
+@pytest.mark.parametrize(
+    ("name", "line", "log10", "note"),
+    [
+        ("upper-case unknown", "blue owl jay", -2.5, ""),
+        ("upper-case unknown", "blue <UNK> jay", -2.5, ""),
+        ("both unknowns", "blue owl jay", -3.25, "both the unknown word"),
+        ("no unknown", "blue owl jay", -101.25, "costs -100"),
+        ("two ends", "blue", -0.55, "</s> the probability 1"),
+        ("two ends", "blue jay", -0.6, "</s> the probability 1"),
+        ("emoticons", "Blue jay", -2.45, ""),
+        ("capitals", "Blue jay.", -3.45, ""),
+    ],
+)
+def test_other_programs_files_score_as_in_kenlm(tmp_path, name, line, log10, note):
+    model = load(tmp_path, OTHERS_FILES[name])
+    assert (model.tokenizer, len(model.notes)) == ("whitespace", bool(note))
+    assert note in "".join(model.notes)
+    assert model.score([line]).log10[0] == pytest.approx(log10)
+    assert "<UNK>" not in [found.word for found in model.complete("", 10)]
+    model.save(tmp_path / "again.arpa")
+    assert lm.load(tmp_path / "again.arpa").score([line]).log10[0] == pytest.approx(log10)
+
+
+def test_a_preamble_may_quote_the_headings(tmp_path):
+    (tmp_path / "m.lm").write_text(bigrams(preamble=QUOTING_PREAMBLE))
+    assert lm.load(tmp_path / "m.lm").score(["blue jay"]).log10[0] == pytest.approx(-0.6)
+    with pytest.raises(lm.ModelFileError, match="line 23: 'x' is not a number"):
+        load(tmp_path, bigrams(preamble=QUOTING_PREAMBLE).replace("-0.3\t", "x\t"))
+
+
+def test_stray_words_do_not_hide_the_tokenizer_of_an_export(romeo, tmp_path):
+    romeo.refit(order=1).save(tmp_path / "m.arpa")
+    size = romeo.stats().ngrams[0]
+    text = (tmp_path / "m.arpa").read_text().replace(f"1={size}", f"1={size + 3}")
+    text = text.replace("\\1-grams:", "\\1-grams:\n-6\t[NOISE]\n-6\t^‿^\n-6\t‿ing")
+    assert load(tmp_path, text).tokenizer == "words"
+    lm.train(["A ‿^ b.", "C d"], tokenizer="whitespace").save(tmp_path / "m.arpa")
+    assert lm.load(tmp_path / "m.arpa").tokenizer == "whitespace"
+
+
+def test_a_kenlm_binary_is_named(tmp_path):
+    with pytest.raises(lm.ModelFileError, match=r"is a KenLM binary.*ARPA file"):
+        load(tmp_path, b"mmap lm http://example.org/code format version 5\n\0\0\x80?")

@@ -1,6 +1,9 @@
 import json
 import random
+import signal
 import struct
+import subprocess
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -8,6 +11,7 @@ import pytest
 import xxhash
 
 import lm
+from lm.files.container import read_container, write_container
 from tests.lm.oracle import random_corpus
 
 FIXTURES = Path(__file__).parent / "fixtures"
@@ -103,6 +107,76 @@ def test_a_wrong_header_under_a_right_checksum_is_refused(saved, spoil):
     saved.write_bytes(whole[:16] + struct.pack("<Q", xxhash.xxh3_64_intdigest(rest)) + rest)
     with pytest.raises(lm.ModelFileError, match="damaged"):
         lm.load(saved)
+
+
+def changed(place, value):
+    def spoil(array):
+        array = array.copy()
+        array[place] = value
+        return array
+
+    return spoil
+
+
+@pytest.mark.parametrize(
+    ("name", "spoil"),
+    [
+        ("keys", lambda keys: keys[::-1]),
+        ("keys", changed(-1, 11 << 32 | 7)),  # a word that there is not
+        ("keys", changed(-1, 18 << 32)),  # its own parent
+        ("keys", changed(8, 1 << 32 | 3)),  # twice the same
+        ("keys", changed(3, -(1 << 32) + 4)),
+        ("log10", changed(9, np.nan)),
+        ("log10", changed(9, 3)),
+        ("backoff", changed(4, np.inf)),
+        ("counts", changed(4, -1)),
+        ("suffixes", changed(-1, 18)),
+        ("suffixes", changed(-1, -1)),
+        ("suffixes", lambda suffixes: suffixes[:-1]),
+        ("vocabulary", changed(0, ord("x"))),
+        ("vocabulary", changed(7, ord("\t"))),
+        ("capitals.uses", lambda uses: np.append(uses, uses)),
+        ("lexicon.words", changed(0, 99)),
+        ("lexicon.counts", lambda counts: counts[1:]),
+        ("text.ids", changed(0, 7)),
+        ("text.ids", changed(0, -1)),
+        ("text.ids", changed(-1, 3)),
+        ("text.suffix_array", changed(0, 99)),
+        ("labels.label", changed(0, 5)),
+        ("labels.label", lambda codes: codes[1:]),
+    ],
+)
+def test_arrays_that_disagree_under_a_right_checksum_are_refused(tmp_path, name, spoil):
+    facts, arrays = read_container(FIXTURES / "version-1.quoth", mapped=False)
+    write_container(tmp_path / "m.quoth", facts, arrays, private=False)
+    assert lm.load(tmp_path / "m.quoth").order == 3
+    write_container(tmp_path / "m.quoth", facts, arrays | {name: spoil(arrays[name])}, False)
+    with pytest.raises(lm.ModelFileError, match="damaged"):
+        lm.load(tmp_path / "m.quoth")
+
+
+def test_any_index_travels_with_the_text(tmp_path):
+    model, built = lm.train(["red fox"]), {"lengths": np.array([3, 3], np.uint16)}
+    for owner in (model.fit.text, model.fit.backoff):
+        owner.indexes.get("words", lambda: built, all)
+    model.save(tmp_path / "bare.quoth")
+    assert "words" not in lm.load(tmp_path / "bare.quoth").fit.backoff.indexes
+    model.save(tmp_path / "m.quoth", keep_text=True)
+    fit = lm.load(tmp_path / "m.quoth").fit
+    for owner in (fit.text, fit.backoff):
+        assert owner.indexes.get("words", dict, all)["lengths"].tolist() == [3, 3]
+        with pytest.raises(lm.ModelFileError, match="index 'words'"):
+            owner.indexes.get("words", dict, lambda stored: len(stored["others"]))
+
+
+def test_a_terminated_save_leaves_nothing(tmp_path):
+    script = """if True:
+        import lm, signal, sys
+        stop = lambda *_: signal.raise_signal(signal.SIGTERM)
+        lm.train(["red fox"]).save(sys.argv[1], progress=stop)
+    """
+    done = subprocess.run([sys.executable, "-c", script, tmp_path / "m.arpa"], check=False)
+    assert (done.returncode, list(tmp_path.iterdir())) == (-signal.SIGTERM, [])
 
 
 def test_saving_replaces_a_model_but_no_other_file(foxes, saved, tmp_path):
