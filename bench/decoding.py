@@ -122,7 +122,9 @@ def filtering() -> Iterator[Row]:
     lines = inputs.review_tokens().test * 12
     for name, size in (("one line", 1), ("20 lines", 20)):
         texts = ("\n".join(lines[first : first + size]) for first in range(0, len(lines), size))
-        records = (json.dumps({"id": n, "text": t}, ensure_ascii=False) for n, t in enumerate(texts))
+        records = (
+            json.dumps({"id": n, "text": t}, ensure_ascii=False) for n, t in enumerate(texts)
+        )
         path = Path("decoding/records.jsonl")
         path.write_text("\n".join([*records, ""]), "utf-8")
         ours = partial(run, QUOTH, "filter", "decoding/q.quoth", path, "--max-perplexity", 200)

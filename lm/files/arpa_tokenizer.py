@@ -7,11 +7,12 @@ from lm.arrays import Floats, Mask
 from lm.text.tokenizers import BY_NAME, ESCAPED_JOINER, JOINER, Tokenizer, has_letters, is_turkish
 from lm.text.vocabulary import Vocabulary
 
-# In another program's file, fewer joined tokens than this, or rarer ones, are stray emoticons.
+# Fewer joined tokens than this, or rarer ones, are stray emoticons.
 _FEWEST_JOINED = 5
 _LEAST_SHARE = 0.01
 _JOINED = regex.compile(rf"{JOINER}[^{JOINER}]+{JOINER}?|[^{JOINER}]+{JOINER}")
-_UNCUT = regex.compile(rf".{JOINER}.|\p{{L}}[.,;:!?]+\Z")
+_STOPS = ".,;:!?"
+_UNCUT = regex.compile(rf".{JOINER}.|\A{JOINER}+\Z|\p{{L}}[{_STOPS}]+\Z")
 _GRAPHEME = regex.compile(r"\X")
 
 
@@ -26,18 +27,19 @@ def recognise(vocabulary: Vocabulary, shares: Floats | None = None) -> Tokenizer
 
     def are_many(chosen: Mask) -> bool:
         if shares is None:
-            return bool(chosen.any())
-        return chosen.sum() >= _FEWEST_JOINED and shares[chosen].sum() > _LEAST_SHARE
+            return bool(chosen.mean() > _LEAST_SHARE)
+        return bool(chosen.sum() >= _FEWEST_JOINED and shares[chosen].sum() > _LEAST_SHARE)
 
     is_joined = np.array([JOINER in token and bool(_JOINED.fullmatch(token)) for token in tokens])
-    if not are_many(is_joined) or sum(map(_is_raw, tokens)) >= is_joined.sum():
+    has_stops = shares is None and vocabulary.ids_of(JOINER + stop for stop in _STOPS).any()
+    if not (has_stops or are_many(is_joined)) or sum(map(_is_raw, tokens)) >= is_joined.sum():
         return BY_NAME["whitespace"]
     is_part = is_joined.copy()  # of a word
     is_part[is_joined] = [
         ESCAPED_JOINER not in tokens[token] and bool(has_letters(tokens[token]))
         for token in is_joined.nonzero()[0].tolist()
     ]
-    if not are_many(is_part):
+    if not (is_part.any() if shares is None else are_many(is_part)):
         # Under `words`, İ becomes an i with a combining dot.
         text = " ".join(tokens)
         return BY_NAME["turkish" if "\u0307" not in text and is_turkish(text) else "words"]

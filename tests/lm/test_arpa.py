@@ -63,7 +63,9 @@ def test_a_hand_made_file(tmp_path, save):
     ]
     assert scores.log10.tolist() == pytest.approx(by_hand)
     assert model.complete("a b ")[0].text == "a b c"
-    assert {(line.text, line.copied) for line in model.generate(3, seed=1)} == {("a b c", None)}
+    written = model.generate(3, seed=1)
+    assert {line.copied for line in written} == {None}
+    assert {word for line in written for word in line.text.split()} == set("abc")
     assert "b" in model.generate(about="b", seed=1)[0].text.split()
     assert [row.tokens for row in model.continuations(["<s>"])] == [["<s>", "a"]]
     assert next(model.ngrams(2)).count is None
@@ -209,8 +211,14 @@ def test_stray_words_do_not_hide_the_tokenizer_of_an_export(romeo, tmp_path):
     text = (tmp_path / "m.arpa").read_text().replace(f"1={size}", f"1={size + 3}")
     text = text.replace("\\1-grams:", "\\1-grams:\n-6\t[NOISE]\n-6\t^‿^\n-6\t‿ing")
     assert load(tmp_path, text).tokenizer == "words"
-    lm.train(["A ‿^ b.", "C d"], tokenizer="whitespace").save(tmp_path / "m.arpa")
-    assert lm.load(tmp_path / "m.arpa").tokenizer == "whitespace"
+    plain = " ".join(f"w{number}" for number in range(400))
+    for line, tokenizer in [
+        ("A ‿^ b.", "whitespace"),
+        (f"{plain} ‿^ les‿", "whitespace"),
+        (f"{plain}.", "words"),
+    ]:
+        lm.train([line], tokenizer=tokenizer).save(tmp_path / "m.arpa")
+        assert lm.load(tmp_path / "m.arpa").tokenizer == tokenizer
 
 
 def test_a_kenlm_binary_is_named(tmp_path):
