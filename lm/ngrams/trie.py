@@ -119,20 +119,6 @@ class Trie:
             rows[:, column], nodes = keys & 0xFFFFFFFF, keys >> 32
         return rows
 
-    def contexts(self, history: Sequence[int]) -> list[int]:
-        """The known n-grams that end a history and can be continued: ROOT, then ever longer."""
-        found = [ROOT]
-        for length in range(1, min(len(history), self.order - 1) + 1):
-            node = history[-length]
-            for word in history[len(history) - length + 1 :]:
-                key = node << 32 | word
-                node = int(self.keys.searchsorted(key))
-                if node == len(self.keys) or self.keys[node] != key:
-                    break
-            else:
-                found.append(node)
-        return found
-
     def contexts_along(self, ids: Ints) -> tuple[Ints, Ints]:
         """By order and token of some sentences: the n-gram that it ends, and that one's context."""
         ngrams = np.full((self.order, len(ids)), MISSING)

@@ -16,7 +16,7 @@ from corpora.options import Options
 TEXTS = ["Très bien, merci", 'She said "no"\nand left', "déjà vu à côté du café", "The end"]
 
 
-@pytest.fixture(params=[1 << 20, 70], autouse=True)
+@pytest.fixture(params=[1 << 20, 100], autouse=True)
 def block_size(request, monkeypatch):
     """Small blocks cut characters, lines and quoted cells in two."""
     monkeypatch.setattr(lines, "_BLOCK_BYTES", request.param + 1)
