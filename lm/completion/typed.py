@@ -1,6 +1,6 @@
 """Reads a half-typed line. It never starts Java: Korean is cut as the corpus cut it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -8,9 +8,9 @@ import numpy as np
 import regex
 
 from lm.ngrams.backoff import Backoff
+from lm.ngrams.trie import ROOT
 from lm.text.tokenizers import JOINER, clean, has_letters, mark_spacing, word_pieces
 from lm.text.vocabulary import END, START, UNKNOWN
-from lm.words.keys import keystrokes
 from lm.words.lexicon import Lexicon
 
 _CHARACTERS_THAT_MATTER = 300
@@ -37,6 +37,14 @@ class Typed(NamedTuple):
     history: list[int]  # the tokens of the head's last sentence, from START
 
 
+class Suggestion(NamedTuple):
+    word: str
+    tokens: Sequence[int]
+    probability: float
+    corrected: bool = False
+    guessed: bool = False
+
+
 class LineReader:
     def __init__(self, lexicon: Lexicon, backoff: Backoff) -> None:
         self._lexicon = lexicon
@@ -52,7 +60,7 @@ class LineReader:
         found = (_LAST_CHUNK if self._codec.tokenizer.verbatim else _LAST_WORD).match(tail)
         fragment = found[0] if found else ""
         if fragment[:1] in ("'", "’"):
-            clipped = self._lexicon.beginning_with(keystrokes(fragment))
+            clipped = self._lexicon.beginning_with(self._lexicon.keys(fragment))
             if clipped.start == clipped.stop and not self._codec.tokenizer.verbatim:
                 fragment = fragment[1:]  # an opening quote, then
         head = line[: len(line) - len(fragment)]
@@ -79,7 +87,7 @@ class LineReader:
     def _usually_ends_a_sentence(self, token: int) -> bool:
         if not self._codec.is_stop[token]:
             return False
-        scores, _ = self._backoff.walk(np.array([token, END], np.int32), anchored=False)
+        scores, _ = self._backoff.stepper.walk(ROOT, (token, END))
         return bool(scores[-1] > np.log10(0.5)) or self._backoff.trie.order == 1
 
     def _tokens_of(self, chunk: str) -> tuple[int, ...]:

@@ -8,6 +8,7 @@ import numpy as np
 
 from lm.arrays import Floats, Ints, blocks_of_runs, hash_runs
 from lm.keytable import distinct
+from lm.ngrams.backoff import Backoff, exp10
 from lm.ragged import Ragged
 from lm.text.codec import Codec, sentence_bounds
 from lm.text.vocabulary import UNKNOWN
@@ -67,7 +68,7 @@ class Lexicon:
     @classmethod
     def _sorted(cls, codec: Codec, words: Ragged, counts: Ints) -> "Lexicon":
         text = _as_lines(codec, words)
-        order = _sort_lines(keystrokes(text))
+        order = _sort_lines(keystrokes(codec.tokenizer.lower(text)))
         places = np.empty(len(order), np.int32)
         places[order] = np.arange(len(order))
         has_hangul = not text.isascii() and (shortened := initials(text)) != text
@@ -80,14 +81,17 @@ class Lexicon:
     def spell(self, word: int) -> str:
         return self.codec.spell(self.words.row(word))
 
+    def keys(self, text: str) -> str:
+        return keystrokes(self.codec.tokenizer.lower(text))
+
     def _keys_of(self, word: int) -> str:
-        return keystrokes(self.spell(word))
+        return self.keys(self.spell(word))
 
     def spell_many(self, words: Ints) -> list[str]:
         return _as_lines(self.codec, self.words.take(words)).split("\n")[:-1]
 
     def keys_of_many(self, words: Ints) -> list[str]:
-        return keystrokes(_as_lines(self.codec, self.words.take(words))).split("\n")[:-1]
+        return self.keys(_as_lines(self.codec, self.words.take(words))).split("\n")[:-1]
 
     def beginning_with(self, keys: str) -> slice:
         return _with_prefix(range(len(self)), self.keys_of, keys)
@@ -99,13 +103,17 @@ class Lexicon:
         return self.by_initials[found]
 
     def find(self, word: str) -> int | None:
-        keys = keystrokes(word)
+        keys, lower = self.keys(word), self.codec.tokenizer.lower
         place = bisect_left(range(len(self)), keys, key=self.keys_of)
         while place < len(self) and self.keys_of(place) == keys:
-            if self.spell(place).lower() == word.lower():
+            if lower(self.spell(place)) == lower(word):
                 return place
             place += 1
         return None
+
+    def probabilities(self, backoff: Backoff) -> Floats:
+        """Of each word, with no context."""
+        return exp10(backoff.log10.take(self.first_tokens)) * self.shares
 
     @cached_property
     def shares(self) -> Floats:

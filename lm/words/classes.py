@@ -1,0 +1,167 @@
+"""Word classes, which tell completion that a verb is due even after words never seen together."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from lm.arrays import Floats, Ints, blocks, largest, scramble
+from lm.derived import Arrays, all_below
+from lm.keytable import distinct
+from lm.ngrams.backoff import Backoff, exp10
+from lm.ngrams.trie import Trie
+from lm.text.codec import Codec
+from lm.text.vocabulary import END, START
+
+SIZES = (16, 48, 128)  # three ways to sort the words, whose mistakes differ
+_ROUNDS = 8
+_ROUNDS_WITHOUT_ENDINGS = 2
+_WORDS_THAT_SHAPE_THE_CLASSES = 6_000  # rarer ones only join a class, in the last round
+_WEIGHT_OF_ENDINGS = 1.5
+_WORDS_TO_TRUST_AN_ENDING = 8
+_PSEUDOCOUNT = 0.05
+
+
+class WordClasses:
+    """A trigram model of the words' classes. A sentence's start fills both places before."""
+
+    def __init__(self, of_word: Ints, trigram_counts: Floats, unigrams: Floats, size: int) -> None:
+        self.of_word = of_word.astype(np.intp)
+        self.trigram_counts = trigram_counts.reshape(size, size, size)  # by near, far and next
+        self._alone = np.bincount(self.of_word, unigrams, size) + 1e-12
+
+    def log10_lift(self, history: Sequence[int]) -> Floats:
+        """For every word: how much likelier its class is here than anywhere."""
+        far, near = self.of_word[[START, *history][-2:]]
+        after_near = self.trigram_counts[near]
+        shorter = discounted(np.count_nonzero(after_near, axis=0), self._alone)
+        lift = np.log10(discounted(after_near[far], shorter) / self._alone, dtype=np.float32)
+        return lift.take(self.of_word)
+
+
+def discounted(counts: Floats, shorter: Floats) -> Floats:
+    """As in Kneser-Ney, with the discounts 0.8, 1.2 and 1.6."""
+    kept = np.maximum(counts - np.minimum(0.4 * (counts + 1), 1.6), 0)
+    total = counts.sum()
+    return (kept + (total - kept.sum()) * shorter) / total if total else shorter
+
+
+def word_classes(codec: Codec, backoff: Backoff) -> list[WordClasses]:
+    """One for each of the sizes. The model has counts, and an order of 3 or more."""
+    words = len(codec.vocabulary)
+
+    def is_sound(stored: Arrays) -> bool:
+        return all(
+            len(stored[f"of_word_{size}"]) == words
+            and all_below(stored[f"of_word_{size}"], size)
+            and len(counts := stored[f"counts_{size}"]) == size**3
+            and 0 <= counts.min() <= counts.max() < np.inf
+            for size in SIZES
+        )
+
+    stored = backoff.indexes.get("word_classes", lambda: _learn(codec, backoff.trie), is_sound)
+    unigrams = exp10(backoff.log10[:words])
+    return [
+        WordClasses(stored[f"of_word_{size}"], stored[f"counts_{size}"], unigrams, size)
+        for size in SIZES
+    ]
+
+
+def _learn(codec: Codec, trie: Trie) -> Arrays:
+    counts = trie.counts
+    assert counts is not None
+    bigrams, trigrams, openings = trie.level(2), trie.level(3), trie.sentence_openings(2)
+    lefts, rights = trie.parents[bigrams].astype(np.intp), trie.words[bigrams].astype(np.intp)
+    clustering = _Clustering(codec, counts[trie.level(1)], lefts, rights, counts[bigrams])
+    learned: Arrays = {}
+    for size in SIZES:
+        of_word = clustering.classes(size)
+        contexts = (of_word.take(rights) * size + of_word.take(lefts)) * size
+        cells = contexts.take(trie.parents[trigrams] - bigrams.start)
+        cells += of_word.take(trie.words[trigrams])
+        table = np.bincount(cells, counts[trigrams], size**3).reshape(size, size, size)
+        firsts = of_word.take(trie.words[openings])
+        table[of_word[START], of_word[START]] += np.bincount(firsts, counts[openings], size)
+        learned[f"of_word_{size}"] = of_word.astype(np.uint8)
+        learned[f"counts_{size}"] = table.ravel().astype(np.float32)
+    return learned
+
+
+class _Clustering:
+    """Each round moves every word to the class whose neighbours and endings are most like its own.
+
+    Words are numbered by rank here, the commonest first.
+    """
+
+    def __init__(
+        self, codec: Codec, word_counts: Ints, lefts: Ints, rights: Ints, pair_counts: Ints
+    ) -> None:
+        by_count = largest(word_counts, len(word_counts))
+        self._ranks = np.empty(len(by_count), np.intp)
+        self._ranks[by_count] = np.arange(len(by_count))
+        self._endings = _endings(codec, by_count)
+        lefts, rights = self._ranks.take(lefts), self._ranks.take(rights)
+        # The root keeps a few set phrases from deciding a word's class.
+        self._all_pairs = (lefts, rights, pair_counts**0.4)
+        is_common = np.maximum(lefts, rights) < _WORDS_THAT_SHAPE_THE_CLASSES
+        self._common_pairs = [array.compress(is_common) for array in self._all_pairs]
+
+    def classes(self, size: int) -> Ints:
+        classes: Ints = np.minimum(np.arange(len(self._ranks)), size - 1)
+        markers = self._ranks[[START, END]]
+        fixed = classes[markers]
+        common = min(len(classes), _WORDS_THAT_SHAPE_THE_CLASSES)
+        for done in range(_ROUNDS):
+            is_last = done == _ROUNDS - 1
+            lefts, rights, weights = self._common_pairs
+            pairs = np.bincount(classes.take(lefts) * size + classes.take(rights), weights, size**2)
+            joint = pairs.reshape(size, size) + _PSEUDOCOUNT
+            if is_last:
+                lefts, rights, weights = self._all_pairs
+            sides = (
+                (lefts, classes.take(rights), np.log(joint / joint.sum(axis=1, keepdims=True)).T),
+                (rights, classes.take(lefts), np.log(joint / joint.sum(axis=0))),
+            )
+            shaping = classes[:common].copy()
+            for block in blocks(0, len(classes) if is_last else common, 1 << 15):
+                fits = sum(_fit_of_neighbours(block, weights, *side) for side in sides)
+                if done >= _ROUNDS_WITHOUT_ENDINGS:
+                    fits += _WEIGHT_OF_ENDINGS * self._fit_of_endings(block, shaping, size)
+                classes[block] = np.argmax(fits, axis=1)
+            classes[markers] = fixed
+        return classes.take(self._ranks)
+
+    def _fit_of_endings(self, block: slice, shaping: Ints, size: int) -> Floats:
+        """log P(class | ending) among the other common words, for each word of the block."""
+        chances = (np.bincount(shaping, minlength=size) + 0.5).astype(np.float32)
+        chances /= chances.sum()
+        own = shaping[block]
+        for endings in self._endings:
+            table = np.zeros((endings[: len(shaping)].max() + 2, size), np.float32)
+            np.add.at(table.ravel(), endings[: len(shaping)] * size + shaping, np.float32(1))
+            seen = table.take(endings[block], axis=0, mode="clip")
+            seen[np.arange(len(own)), own] -= 1
+            chances = seen + _WORDS_TO_TRUST_AN_ENDING * chances
+            chances /= chances.sum(axis=1, keepdims=True)
+        return np.log(chances)
+
+
+def _fit_of_neighbours(
+    block: slice, weights: Floats, words: Ints, neighbours: Ints, log_likelihoods: Floats
+) -> Floats:
+    """For each word of the block and each class, from the classes on one side of the word."""
+    count, size = block.stop - block.start, len(log_likelihoods)
+    rows = np.clip(words - block.start + 1, 0, count + 1)  # other words fall into two spare rows
+    seen = np.bincount(rows * size + neighbours, weights, (count + 2) * size).astype(np.float32)
+    return seen.reshape(-1, size)[1:-1] @ log_likelihoods.astype(np.float32)
+
+
+def _endings(codec: Codec, tokens: Ints) -> list[Ints]:
+    """For each token, a number for its last two characters, and one for its last three."""
+    codes, bounds = codec.characters
+    hashes = np.zeros(len(tokens), np.uint64)
+    found: list[Ints] = []
+    for back in (1, 2, 3):
+        places = np.maximum(bounds.take(tokens + 1) - 1 - back, bounds.take(tokens))
+        hashes = scramble(hashes + codes.take(places).astype(np.uint64))
+        found.append(distinct(hashes.view(np.int64))[1].astype(np.intp))
+    return found[1:]
