@@ -1,6 +1,5 @@
 """The commands that put a model to work on lines: fix and classify."""
 
-from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -10,13 +9,13 @@ import corpora
 from tui.cli import output
 from tui.cli.command import command
 from tui.cli.parameters import check_one_standard_input, json_flag, open_model, takes_source
+from tui.cli.scoring import file_argument, read_records, record_file
 from tui.workbench.recipe import Recipe, flag_of, saved_model_path
 
 if TYPE_CHECKING:
     from lm.classifying.classifier import Classifier
 
-_READING = ("split", "column", "encoding", "layout", "skip_bad_lines")
-_file_argument = click.argument("file", default="-", type=click.Path(readable=False))
+_READING = {"split", "column", "encoding", "layout", "skip_bad_lines"}
 by_option = click.option(
     "--by", metavar="KIND", help="Which labels, such as speaker or play. Default: the first kind."
 )
@@ -28,13 +27,17 @@ by_option = click.option(
     "echo '이영화정말재밌어요' | quoth fix reviews",
 )
 @takes_source()
-@_file_argument
+@file_argument
 @json_flag
 def fix(recipe: Recipe, file: str, as_json: bool) -> None:
     """Correct the slips and the spacing in each line of FILE or standard input."""
     check_one_standard_input(recipe, file)
+    if all(map(saved_model_path, recipe.sources)):
+        _refuse(recipe.given.keys() & {"split", "column", "layout"}, "fix takes FILE line by line")
     model = open_model(recipe)
-    for lines in _lines_of(recipe, file):
+    for lines in corpora.read_lines(
+        file, encoding=recipe.encoding, skip_bad_lines=recipe.skip_bad_lines, on_note=output.note
+    ):
         fixed = model.fix(lines, progress=output.progress)
         if as_json:
             output.records(
@@ -51,25 +54,33 @@ def fix(recipe: Recipe, file: str, as_json: bool) -> None:
     "echo 'A plague on both your houses' | quoth classify shakespeare --by play",
 )
 @takes_source()
-@_file_argument
+@file_argument
 @by_option
 @json_flag
 def classify(recipe: Recipe, file: str, by: str | None, as_json: bool) -> None:
-    """Give each line of FILE or standard input the likeliest of SOURCE's labels.
+    """Give each line or record of FILE or standard input the likeliest of SOURCE's labels.
 
     The columns, tab-separated: the label, its probability, the line. Text that has no labels is
     labelled with the name of its file.
     """
     check_one_standard_input(recipe, file)
-    if unused := [name for name in (*recipe.options, *recipe.given) if name not in _READING]:
-        raise click.UsageError(f"classify learns from the text itself: drop {flag_of(unused[0])}")
-    classifier = _open_classifier(recipe, by)
-    for lines in _lines_of(recipe, file):
-        found = zip(classifier.classify(lines), lines, strict=True)
-        if as_json:
-            output.records(vars(one) | {"text": line} for one, line in found)
-        else:
-            output.columns([one.label, f"{one.probability:.3f}", line] for one, line in found)
+    _refuse({*recipe.options, *recipe.given} - _READING, "classify learns from the text itself")
+    with record_file(recipe, file) as source:
+        classifier = _open_classifier(recipe, by)
+        for batch in read_records(recipe, source).batches:
+            lines = batch.texts().drop_null().to_pylist()
+            found = zip(classifier.classify(lines), lines, strict=True)
+            if as_json:
+                output.records(vars(one) | {"text": line} for one, line in found)
+            else:
+                output.columns([one.label, f"{one.probability:.3f}", line] for one, line in found)
+        for note in source.notes():
+            output.note(note)
+
+
+def _refuse(unused: set[str], reason: str) -> None:
+    if unused:
+        raise click.UsageError(f"{reason}, so {flag_of(min(unused))} would do nothing")
 
 
 def _open_classifier(recipe: Recipe, by: str | None) -> "Classifier":
@@ -95,10 +106,6 @@ def _named_corpora(recipe: Recipe) -> list[tuple[str, corpora.Corpus]]:
         whole = [recipe.corpus(source, output.progress) for source in sources]
     stems = [Path(source).stem or source for source in sources]
     return list(zip(stems if len(set(stems)) == len(stems) else sources, whole, strict=True))
-
-
-def _lines_of(recipe: Recipe, file: str) -> Iterator[list[str]]:
-    return corpora.read_lines(file, encoding=recipe.encoding, on_note=output.note)
 
 
 COMMANDS = [fix, classify]

@@ -7,6 +7,7 @@ import click
 
 from lm.options import SMOOTHINGS
 from tui.cli import output
+from tui.cli.applying import by_option
 from tui.cli.command import command
 from tui.cli.parameters import (
     CommaSeparated,
@@ -21,6 +22,7 @@ from tui.workbench.recipe import Recipe
 if TYPE_CHECKING:
     from corpora import Corpus
     from lm import Model
+    from lm.classifying.accuracy import Accuracy
     from lm.measures.evaluation import Evaluation
 
 _MAIN_FIGURES = ("perplexity", "perplexity_known", "oov_rate", "tokens", "zero_sentences")
@@ -33,7 +35,8 @@ _file_argument = click.argument("file", required=False, type=click.Path(readable
 @click.option("--training", is_flag=True, help="Evaluate on the training text itself.")
 @click.option("--keystrokes", is_flag=True, help="Report the keys that completion saves.")
 @click.option("--learn", is_flag=True, help="With --keystrokes: favour words already typed.")
-@click.option("--base", type=click.Choice(["2", "10"]), default="2", help="Of the cross-entropy.")
+@click.option("--base", type=click.Choice(["2", "10"]), help="Of the cross-entropy. Default: 2.")
+@by_option
 @json_flag
 def evaluate(
     recipe: Recipe,
@@ -41,7 +44,8 @@ def evaluate(
     training: bool,
     keystrokes: bool,
     learn: bool,
-    base: str,
+    base: str | None,
+    by: str | None,
     as_json: bool,
 ) -> None:
     """Measure a model on FILE, or else on held-out text.
@@ -52,15 +56,20 @@ def evaluate(
         raise click.UsageError("--training takes neither a FILE nor --keystrokes")
     if learn and not keystrokes:
         raise click.UsageError("--learn is for --keystrokes")
+    if base and keystrokes:
+        raise click.UsageError("--base is for the cross-entropy, which --keystrokes leaves out")
+    if by and (training or keystrokes):
+        raise click.UsageError("--by is for the label accuracy, not --training or --keystrokes")
     model, text = _open_with_text(recipe, file)
     measured_on = file or ("training text" if training else "held-out text")
     if keystrokes:
         _print_keystrokes(model, text, learn, as_json)
     elif training:
-        _print_evaluation(model.evaluate_training(), measured_on, base, as_json)
+        _print_evaluation(model.evaluate_training(), None, measured_on, base or "2", as_json)
     else:
         found = model.evaluate(text, progress=output.progress)
-        _print_evaluation(found, measured_on, base, as_json)
+        labels = model.label_accuracy(text, by=by, progress=output.progress)
+        _print_evaluation(found, labels, measured_on, base or "2", as_json)
     for note in text.notes if text else ():
         output.note(note)
 
@@ -80,7 +89,9 @@ def _print_keystrokes(model: "Model", text: "Corpus | None", learn: bool, as_jso
         output.lines([f"keystroke savings {percent(typed.savings)}: {keys}"])
 
 
-def _print_evaluation(found: "Evaluation", measured_on: str, base: str, as_json: bool) -> None:
+def _print_evaluation(
+    found: "Evaluation", labels: "Accuracy | None", measured_on: str, base: str, as_json: bool
+) -> None:
     top_1, top_5 = found.accuracy
     entropy = found.cross_entropy(int(base))
     if as_json:
@@ -92,6 +103,8 @@ def _print_evaluation(found: "Evaluation", measured_on: str, base: str, as_json:
             "top_1": top_1,
             "top_5": top_5,
         }
+        if labels:
+            others |= {"accuracy": labels.overall, "balanced_accuracy": labels.balanced}
         output.records([_main_figures(found) | others])
         return
     matched = (f"{order}-gram {percent(share)}" for order, share in enumerate(found.matched, 1))
@@ -106,6 +119,9 @@ def _print_evaluation(found: "Evaluation", measured_on: str, base: str, as_json:
         ["longest match", ", ".join(matched)],
         ["next word guessed", f"top 1 {percent(top_1)}, top 5 {percent(top_5)}"],
     ]
+    if labels:
+        each = f"{percent(labels.balanced)} averaged over {counted(labels.labels, 'label')}"
+        rows.append(["label accuracy", f"{percent(labels.overall)}; {each}"])
     if found.weights:
         rows.append(["weights", found.weights])
     output.table(rows)
@@ -148,6 +164,13 @@ def compare(
 ) -> None:
     """Compare orders and smoothings, on training text and on FILE or held-out text."""
     asked = recipe.options
+    for one, many, given in (("order", "orders", orders), ("smoothing", "smoothings", smoothings)):
+        is_implied = one == "smoothing" and ("k" in asked or "weights" in asked)
+        if given and one in asked and not is_implied:
+            raise click.UsageError(f"--{one} and --{many} cannot be used together")
+    if smoothings and asked.get("smoothing", smoothings[0]) not in smoothings:
+        flag = "--add-k" if "k" in asked else "--weights"
+        raise click.UsageError(f"{flag} is for {asked['smoothing']}, which --smoothings leaves out")
     model, text = _open_with_text(recipe, file)
     if "weights" in asked and set(orders or ()) - {model.order}:
         raise click.UsageError(f"--weights are for one order, here {model.order}: set --order")
