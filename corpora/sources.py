@@ -125,6 +125,3 @@ def read_lines(
     if on_note:
         for note in reading.report.notes():
             on_note(note)
-
-
-_standard_input = standard_input

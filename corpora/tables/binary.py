@@ -136,6 +136,3 @@ def _area(sheet: bytes) -> int:
         sum((letter - 64) * 26**at for at, letter in enumerate(name[::-1])) for name in letters
     )
     return height * max(widths, default=0)
-
-
-_timeless = timeless

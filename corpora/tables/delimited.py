@@ -203,6 +203,3 @@ def read_delimited(reading: Reading, blocks: Iterator[bytes], dialect: Dialect) 
         reading, lines if _EXCEL_HINT.fullmatch(top) else chain([top], lines), dialect
     )
     return read_rows(reading, first_rows(rows), rows, dialect.delimiter)
-
-
-_split = split_rows
