@@ -106,7 +106,7 @@ def test_sample_may_end_inside_a_character(read, encoding, start):
 
 
 def test_control_codes_do_not_make_utf8_binary(read):
-    assert read("a\vb\u3000c\x01") == ["a b\u3000c\x01"]
+    assert read("a\vbéc\x01") == ["a béc\x01"]
 
 
 def test_encoding_option(read, save):
