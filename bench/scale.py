@@ -1,63 +1,126 @@
-"""Time and memory as the input grows. The large texts are sampled from a smoothed model."""
+"""Time and memory as the input grows. The large texts are sampled from the reviews' bigrams.
+
+Memory is anonymous memory, which leaves out the pages of mapped files. Each job is run once.
+"""
 
 import random
+import shutil
+import subprocess
+import time
 from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
+import psutil
 
 import lm
 from bench import inputs
 from bench.against_kenlm import AS_KENLM
-from bench.measure import QUOTH, Row, duration, time_and_peak_bytes
-from lm.text.vocabulary import END, FIRST_WORD, START
-from lm.writing.chain import Chain, Pace
-from lm.writing.sampling import Sampling
+from bench.inputs import Unavailable
+from bench.measure import QUOTH, Row, duration, versus
+from lm.arrays import bounds_of
+from lm.text.reading import read_text
+from lm.text.vocabulary import END
 
 _SHARE_FROM_THE_UNIGRAMS = 0.2
+_LINES_AT_ONCE = 20_000
 
 
 def write_sampled_text(path: Path, tokens: int) -> None:
-    """From the reviews' bigram model, interpolated with their unigrams."""
-    model = lm.train(inputs.review_tokens().training, order=2, tokenizer="whitespace")
-    chain = Chain(model.fit.backoff, Sampling(), backwards=False)
-    words = model.fit.text.ids[model.fit.text.ids >= FIRST_WORD]
+    """Each word is one that followed the word before it somewhere, or else any word of the text."""
+    text = read_text(inputs.review_tokens().training, "whitespace")
+    words = text.ids[text.ids != END]
+    followers = np.roll(text.ids, -1)[text.ids.argsort(kind="stable")]
+    firsts = bounds_of(text.counts)
     chance = np.random.default_rng(0)
     with path.open("w", encoding="utf-8") as stream:
         while tokens > 0:
-            sentences, _ = chain.walk(
-                chain.states_at(np.full(20_000, START)), Pace(200, 200), chance
-            )
-            ids = sentences.closed()
+            lines, last = np.arange(_LINES_AT_ONCE), np.full(_LINES_AT_ONCE, END)
+            steps = []
+            while len(lines):
+                last = followers[chance.integers(firsts[last], firsts[last + 1])]
+                steps.append((lines, last))
+                lines, last = lines[last != END], last[last != END]
+            line_of, ids = map(np.concatenate, zip(*steps, strict=True))
+            ids = ids[line_of.argsort(kind="stable")]
             redrawn = (ids != END) & (chance.random(len(ids)) < _SHARE_FROM_THE_UNIGRAMS)
             ids[redrawn] = chance.choice(words, np.count_nonzero(redrawn))
-            stream.write("\n".join([*model.fit.codec.decode(ids), ""]))
-            tokens -= len(sentences.values)
+            stream.write("\n".join([*text.codec.decode(ids), ""]))
+            tokens -= len(ids) - _LINES_AT_ONCE
+
+
+def _time_and_peak(*command: object) -> tuple[float, int]:
+    start, peak = time.perf_counter(), 0
+    with psutil.Popen(list(map(str, command)), stderr=subprocess.DEVNULL) as process:
+        while process.poll() is None:
+            with suppress(psutil.Error):
+                used = process.memory_info()
+                peak = max(peak, used.rss - getattr(used, "shared", 0))
+            time.sleep(0.01)
+        if process.returncode:
+            raise RuntimeError(f"{command} failed")
+    return time.perf_counter() - start, peak
 
 
 def _train(path: Path, *options: object) -> tuple[float, int]:
     Path("big.quoth").unlink(missing_ok=True)
-    return time_and_peak_bytes(QUOTH, "train", path, *options, "-o", "big.quoth")
+    return _time_and_peak(QUOTH, "train", path, *options, "-o", "big.quoth")
+
+
+def _figures(elapsed: float, peak: int) -> str:
+    return f"{duration(elapsed)}, {peak / 2**20:,.0f} MB"
+
+
+def _sampled(millions: int) -> Path:
+    write_sampled_text(path := Path("sampled.txt"), millions * 10**6)
+    return path
+
+
+def _job(millions: int, memory: str | None) -> str:
+    ngrams = sum(lm.load("big.quoth", mapped=True).stats().ngrams)
+    limit = f"within {memory}" if memory else "no limit"
+    return f"Train on {millions}M sampled tokens, order 5 ({ngrams / 1e6:.0f}M n-grams), {limit}"
 
 
 def large_corpora() -> Iterator[Row]:
-    sample = inputs.review_tokens()
-    _, peak = _train(sample.path, *AS_KENLM, "--order", 5)
-    each = peak / inputs.count_words(sample.training)
-    yield Row("Peak memory: reviews, order 5", f"{peak / 1e6:.0f} MB, {each:.0f} bytes a token")
-    times = []
+    times: dict[str | None, list[float]] = {None: [], "400M": []}
     for millions in (5, 50):
-        write_sampled_text(Path("sampled.txt"), millions * 10**6)
-        elapsed, peak = sorted(
-            _train(Path("sampled.txt"), *AS_KENLM, "--order", 5) for _ in range(3)
-        )[1]
-        ngrams = sum(lm.load("big.quoth").stats().ngrams)
-        job = f"Train on {millions}M sampled tokens, order 5 ({ngrams / 1e6:.0f}M n-grams)"
-        yield Row(job, f"{duration(elapsed)}, {peak / 1e9:.2f} GB")
-        times.append(elapsed)
-    yield Row("Growth in time from 5M to 50M tokens", f"{times[1] / times[0]:.1f}x")
-    elapsed, peak = _train(Path("sampled.txt"), *AS_KENLM, "--order", 5, "--prune", "0,1")
-    yield Row("The 50M with `--prune 0,1` (one run)", f"{duration(elapsed)}, {peak / 1e9:.2f} GB")
+        path = _sampled(millions)
+        for memory, found in times.items():
+            limit = ("--memory", memory) if memory else ()
+            elapsed, peak = _train(path, *AS_KENLM, "--order", 5, *limit)
+            yield Row(_job(millions, memory), _figures(elapsed, peak))
+            found.append(elapsed)
+    growth = (f"{large / small:.1f}x" for small, large in times.values())
+    yield Row("Growth in time from 5M to 50M tokens: no limit; within 400M", "; ".join(growth))
+    yield from _beside_kenlm(13, "400M")
+
+
+def two_hundred_million() -> Iterator[Row]:
+    """Takes a quarter of an hour, and 50 GB of disk."""
+    return _beside_kenlm(200, "2G")
+
+
+def _beside_kenlm(millions: int, memory: str) -> Iterator[Row]:
+    """build_binary is told to work in a mapped file, which keeps it within the limit too."""
+    if not shutil.which("lmplz"):
+        raise Unavailable("lmplz is missing: run bench/install-peers")
+    path = _sampled(millions)
+    ours = _train(path, *AS_KENLM, "--order", 5, "--memory", memory)
+    job = _job(millions, memory)
+    Path("big.quoth").unlink()
+    files = ("--text", path, "--arpa", "big.arpa", "-T", ".")
+    times, peaks = zip(
+        _time_and_peak("lmplz", "-o", 5, "-S", memory, "--discount_fallback", *files),
+        _time_and_peak("build_binary", "-w", "mmap", "probing", "big.arpa", "big.bin"),
+        strict=True,
+    )
+    for file in (path, "big.arpa", "big.bin"):
+        Path(file).unlink()
+    theirs = f"lmplz + build_binary {_figures(sum(times), max(peaks))}"
+    yield replace(versus(job, ours[0], "", sum(times)), quoth=_figures(*ours), peer=theirs)
 
 
 def long_lines() -> Iterator[Row]:
@@ -72,6 +135,5 @@ def long_lines() -> Iterator[Row]:
         figures = []
         for size in (len(text), len(text) // 10):
             Path(f"line-{size}.txt").write_text(text[:size], encoding="utf-8")
-            elapsed, peak = _train(Path(f"line-{size}.txt"))
-            figures.append(f"{duration(elapsed)}, {peak / 1e6:.0f} MB")
-        yield Row(f"{job}; a tenth of it (one run each)", "; ".join(figures))
+            figures.append(_figures(*_train(Path(f"line-{size}.txt"))))
+        yield Row(f"{job}; a tenth of it", "; ".join(figures))

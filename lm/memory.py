@@ -14,8 +14,10 @@ from pathlib import Path
 
 from lm.errors import LmError, OptionError
 
-LEAST_LIMIT = 128 << 20
-_ALWAYS_FITS = 32 << 20  # not worth the time it takes to ask
+LEAST_LIMIT = 100 << 20
+_NEGLIGIBLE = 32 << 20
+_TIGHT = 4 << 30
+_M_ARENA_MAX = -8
 _NO_LIMIT = 1 << 62
 _OWN_GROUPS = Path("/proc/self/cgroup")
 _GROUPS = Path("/sys/fs/cgroup")
@@ -48,14 +50,24 @@ def describe_size(size: float) -> str:
 @contextmanager
 def limited(limit: int | None) -> Iterator[None]:
     """Keeps the process to this many bytes, as well as to what is free."""
-    if min(_ulimit("AS"), _ulimit("DATA")) < math.inf:
-        # Arrow's own allocator sets a gigabyte of addresses aside, which ulimit counts as used.
-        os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
     token = _limit.set(min(_limit.get(), limit or math.inf))
+    if is_tight := ceiling() < _TIGHT or _ulimit("AS") < math.inf:
+        # Arrow's allocator, and glibc's for each thread, would each keep a reserve of their own.
+        os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
+        _call_glibc("mallopt", _M_ARENA_MAX, 1)
     try:
         yield
     finally:
         _limit.reset(token)
+        if is_tight:
+            _call_glibc("malloc_trim", 0)
+
+
+def _call_glibc(function: str, *arguments: int) -> None:
+    import ctypes
+
+    if sys.platform == "linux" and hasattr(library := ctypes.CDLL(None), function):
+        getattr(library, function)(*arguments)
 
 
 def ceiling() -> float:
@@ -133,8 +145,16 @@ def available_bytes() -> int:
     return int(min(free_bytes(), free_addresses()))
 
 
+def is_negligible(size: float) -> bool:
+    """Not worth the time that it takes to ask what is free."""
+    return size <= min(_NEGLIGIBLE, ceiling() / 128)
+
+
 def fits_in_memory(needed: int) -> bool:
-    return needed <= _ALWAYS_FITS or needed <= available_bytes()
+    if is_negligible(needed) or needed <= available_bytes():
+        return True
+    _call_glibc("malloc_trim", 0)  # what was freed may not have gone back to the system
+    return needed <= available_bytes()
 
 
 def require_memory(needed: int, job: str, advice: str = "use less text") -> None:

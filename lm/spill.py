@@ -19,19 +19,17 @@ from numpy.typing import DTypeLike, NDArray
 
 from lm.arrays import BLOCK, Ints, Mask, blocks
 from lm.errors import LmError
-from lm.memory import ceiling, free_bytes
+from lm.memory import free_bytes, is_negligible
 from lm.parallel import BYTES_A_THREAD, run_shards, thread_count
 
 Array = NDArray[Any]
 
-_SMALL_BYTES = 16 << 20
-_SMALL_SHARE = 1 / 128
 # A new array costs nothing until it is filled, so several may be promised the same room.
 _SHARE_OF_THE_ROOM = 1 / 4
 
 
 def stays_in_memory(size: float) -> bool:
-    if size <= min(_SMALL_BYTES, _SMALL_SHARE * ceiling()):  # not worth the time it takes to ask
+    if is_negligible(size):
         return True
     return size <= _SHARE_OF_THE_ROOM * (free_bytes() - thread_count() * BYTES_A_THREAD)
 

@@ -28,7 +28,7 @@ from lm.text.vocabulary import END, FIRST_WORD, Numbering, Vocabulary, unwrapped
 
 _CHUNKS_IN_A_SHARD = 20_000
 _CHUNKS_TO_TELL_THE_SCRIPT = 2_000
-_BYTES_TO_TOKENIZE_A_CHUNK = 150
+_BYTES_TO_TOKENIZE_A_CHUNK = 350
 _BYTES_TO_JOIN_A_LABEL = 8
 
 

@@ -4,13 +4,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lm.arrays import Ints, bounds_of, hash_runs, scramble, spread
+from lm.arrays import Ints, blocks, bounds_of, hash_runs, scramble, spread
 from lm.errors import LmError
 from lm.options import MAX_TOKEN_BYTES
 
 # Ends each line of a buffer. The spaces make the newline a word of its own, the sentence end.
 LINE_END = " \n "
 _LOW_BYTES = np.array([(1 << 8 * count) - 1 for count in range(9)], np.uint64)
+_WORDS_IN_A_BLOCK = 1 << 15
 _GAPS = b" \t\r\0"  # where lmplz splits
 
 
@@ -57,6 +58,11 @@ class Spans:
 
     def joined(self) -> bytes:
         """The words, each followed by one space."""
+        if len(self) > _WORDS_IN_A_BLOCK:  # each byte takes 16 more on its way
+            parts = blocks(0, len(self), _WORDS_IN_A_BLOCK)
+            return b"".join(
+                Spans(self.data, self.starts[p], self.lengths[p]).joined() for p in parts
+            )
         widths = self.lengths + 1
         data = self.data.take(spread(self.starts, widths))
         data[widths.cumsum() - 1] = 32
