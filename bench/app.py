@@ -91,8 +91,8 @@ def typing_during_training(source: str, uncached: str, text: str = _TYPED) -> Ty
         terminal.type(f"/open {uncached}\r")
         terminal.expect("Esc cancels")
         start = len(terminal.everything)
-        # The top row names the smoothing again once the whole model is in use.
-        ready = re.compile(rb"Quoth [^\n]*kneser-ney")
+        # The top row names the way of writing again once the whole model is in use.
+        ready = re.compile(rb"Quoth [^\n(]*best writing")
         return _type(terminal, text, lambda: not ready.search(terminal.everything, start))
 
 

@@ -14,7 +14,7 @@ import corpora
 from tests.tui.workbench import FABLES, HOSTILE, recipe_of, write
 from tui.app.app import QuothApp
 from tui.app.widgets import transcript
-from tui.workbench.settings import Settings
+from tui.workbench.storage.settings import Settings
 
 
 class Person:
@@ -87,9 +87,9 @@ async def test_typing_completes_and_enter_finishes(person, folder):
     await person.press("right")
     assert person.typed.startswith("The red fox sleeps by the mill")
     await person.press("ctrl+u", ["The red "], "down")
-    second = person.main.repl.editor.offer.suggestions[1].line
+    second = person.main.repl.prompt_area.offer.suggestions[1].line
     await person.press("tab", "enter")
-    assert person.session.author.line().text.startswith(second)
+    assert person.session.generator.passage().text.startswith(second)
     assert person.typed == ""
 
 
@@ -112,19 +112,19 @@ async def test_each_mode_is_one_key_away(person, folder):
     assert person.sees(r"\d\.\d +\d+\.\d\?")  # before Enter
     await person.press("ctrl+u", "f3")
     await person.enter("what of the crow")
-    assert person.sees("you what of the crow")
-    assert "crow" in person.session.author.line().text
+    assert person.sees("you +what of the crow")
+    assert "crow" in person.session.generator.passage().text
 
 
 @in_app()
 async def test_any_line_can_be_chosen_copied_explained_and_drawn_again(person, folder):
     await person.enter("The grey", "The sly")
     await person.press("shift+tab", "up", "ctrl+y")
-    assert person.app.clipboard == person.session.author.line(4).text
+    assert person.app.clipboard == person.session.generator.passage(4).text
     await person.press("ctrl+o")
     assert person.sees("• The sly")
     await person.press("ctrl+r")
-    assert person.session.author.line(6).ask.prefix == "The sly"
+    assert person.session.generator.passage(6).prompt.keywords.get("prefix") == "The sly"
 
 
 @in_app()
@@ -175,7 +175,7 @@ async def test_charts_help_palette_compare_and_themes(person, folder):
     await person.press("escape", "ctrl+p", ["grow"], "enter")
     assert person.typed == "/about "
     await person.press("ctrl+u", "f9", "enter")
-    assert person.sees("order 3 vs order 1")
+    assert person.sees("order 3 · best vs order 1 · plain")
     before = person.app.theme
     await person.press("f9", "ctrl+t", "down")
     assert not person.sees(" vs ")
@@ -214,6 +214,7 @@ async def test_it_folds_into_tabs_and_stays_aligned_through_resizing(person, fol
 
 @in_app()
 async def test_the_mouse_works_too(person, folder):
+    await person.press(["T"])
     await person.pilot.click("#completions", offset=(4, 0))
     assert person.typed == "The "
     await person.pilot.click("#modes", offset=(14, 0))
@@ -247,7 +248,7 @@ async def test_the_transcript_is_bounded(person, folder):
     for count in range(transcript.LINES_KEPT + 50):
         person.session.note(f"note {count}")
     await person.settle()
-    assert len(person.main.repl.transcript.replies) == transcript.LINES_KEPT
+    assert len(person.main.repl.transcript.outputs) == transcript.LINES_KEPT
     assert person.sees(f"note {transcript.LINES_KEPT + 49}")
     await person.press("pageup")
     assert not person.sees(f"note {transcript.LINES_KEPT + 49}")

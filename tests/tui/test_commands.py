@@ -11,6 +11,7 @@ import pytest
 import corpora
 import lm
 from tests.tui.workbench import FABLES, FOXES, Sitting, recipe_of, write
+from tui.workbench import interpreter
 from tui.workbench.commands.table import COMMANDS
 
 
@@ -25,7 +26,7 @@ def foxes(tmp_path):
 
 
 def test_enter_keeps_what_was_typed_and_finishes_it(fables):
-    assert re.search(r"4 tHe sly fox \w.* seed \d+$", fables.say("tHe sly fox "))
+    assert re.match(r" 4 tHe sly fox \w", fables.say("tHe sly fox "))
 
 
 def test_two_slashes_begin_text(fables):
@@ -37,8 +38,9 @@ def test_two_slashes_begin_text(fables):
     "lines",
     [
         ["/temperature 1.7", "/top-k 3", "/sentences 2", "/copies on", "-it's a \"red"],
-        ["/order 2", "/smoothing witten-bell", "/beam 3", "/max-words 9", "/about crow"],
-        ["/chat the wolf", "what of the 'crow'?", "/again"],
+        ["/order 2", "/smoothing witten-bell", "/beam 3", "/max-words 9", "The old"],
+        ["/avoid red, to the wood", "/max-chars 40", "/addresses on", "/about crow | The"],
+        ["/max-words 7", "/avoid sly", "/chat the wolf", "what of the 'crow'?", "/again"],
     ],
 )
 def test_the_shell_command_repeats_the_line(fables, lines):
@@ -102,10 +104,10 @@ def test_a_kenlm_style_model_is_evaluated_line_by_line(foxes, tmp_path):
 def test_two_models_get_the_same_prompt_and_seed(fables):
     shown = fables.say("/compare --order 1", "/seed 5", "The red")
     assert re.search(r"order 3.*│.*order 1", shown)
-    lines = [fables.session.author.line(fables.last.number - back) for back in (1, 0)]
+    lines = [fables.session.generator.passage(fables.last.number - back) for back in (1, 0)]
     for line, loaded in zip(lines, fables.session.models(), strict=True):
         assert line.text == loaded.model.generate(1, prefix="The red", seed=5)[0].text
-    assert fables.session.suggest("The ").rivals
+    assert interpreter.suggest(fables.session, "The ").rivals
     assert "│" not in fables.say("/compare off", "The red")
 
 
@@ -129,7 +131,7 @@ def test_an_option_goes_when_it_loses_its_meaning(fables):
 def test_a_label_chooses_a_voice(tmp_path):
     rows = ["text\tlabel", *(f"{line}\t{'fox' if 'fox' in line else 'other'}" for line in FABLES)]
     sitting = Sitting(recipe_of(write(tmp_path, "voices.tsv", rows)))
-    assert sitting.session.suggest("/label f").suggestions[0].label == "fox"
+    assert interpreter.suggest(sitting.session, "/label f").suggestions[0].label == "fox"
     assert "voices.tsv as fox" in sitting.say("/label fox")
     assert sitting.model.stats().sentences == 12
 
@@ -140,7 +142,7 @@ def test_an_exported_arpa_file_can_be_browsed(fables, tmp_path):
     assert re.search(r"sentences +-\n.*held-out perplexity +-", fables.say("/stats"), re.DOTALL)
     assert re.search(r"^fox .*% +- +-$", fables.say("/trie the red"), re.MULTILINE)
     assert "holds no counts" in fables.say("/charts")
-    assert "seed" in fables.say("The red")
+    assert re.search(r"\d The red \w", fables.say("The red"))
     assert "training text" in fables.say("/explain")
 
 
@@ -160,10 +162,10 @@ def test_saving_only_ever_adds_to_a_text_file(foxes, tmp_path):
     notes.write_text("no line break")
     legacy.write_bytes("한글".encode("cp949"))
     foxes.say(f"/save 1 {notes}")
-    assert notes.read_text() == f"no line break\n{foxes.session.author.line(1).text}\n"
+    assert notes.read_text() == f"no line break\n{foxes.session.generator.passage(1).text}\n"
     assert "only to a file named .txt" in foxes.say(f"/save {table}")
     assert "left alone" in foxes.say(f"/save {legacy}")
-    assert "one of the inputs" in foxes.say(f"/export {tmp_path / 'foxes.txt'}")
+    assert "left alone" in foxes.say(f"/export {tmp_path / 'foxes.txt'}")
     assert not table.exists()
     assert legacy.read_bytes() == "한글".encode("cp949")
 
@@ -199,17 +201,17 @@ def test_no_command_meets_a_bug_whatever_follows_it(fables, tmp_path, monkeypatc
     monkeypatch.chdir(tmp_path)
     for name in COMMANDS:
         for text in ("", "0", "2", "-1", "1e999", "'", "[/x] \x1b 한", "--order", "~nobody/\0"):
-            fables.session.suggest(f"/{name} {text}")
+            interpreter.suggest(fables.session, f"/{name} {text}")
             assert "unexpected" not in fables.say(f"/{name} {text}"), (name, text)
             fables.text(columns=12)
 
 
 def test_commands_and_their_arguments_complete(foxes, tmp_path):
     def lines(typed):
-        return [one.line for one in foxes.session.suggest(typed).suggestions]
+        return [one.line for one in interpreter.suggest(foxes.session, typed).suggestions]
 
     assert lines("/smo") == ["/smoothing "]
-    assert foxes.session.suggest("/smoothing wit").ghost == "ten-bell"
+    assert interpreter.suggest(foxes.session, "/smoothing wit").ghost == "ten-bell"
     assert lines(f"/add {tmp_path}/fo") == [f"/add {tmp_path}/foxes.txt"]
     assert lines("/top")[0] == "/top "
 

@@ -8,10 +8,13 @@ import pytest
 
 import corpora
 from tests.tui.workbench import FABLES, FOXES, Sitting, recipe_of, write
-from tui.workbench import author, history, slot
-from tui.workbench.history import History
+from tui.workbench import interpreter
+from tui.workbench.generating import generator
+from tui.workbench.models import slot
 from tui.workbench.opening import Opened, Opener
-from tui.workbench.settings import Settings
+from tui.workbench.storage import history
+from tui.workbench.storage.history import History
+from tui.workbench.storage.settings import Settings
 
 
 @pytest.fixture
@@ -39,9 +42,9 @@ def gate(monkeypatch):
 
 
 def test_a_slow_model_never_lands_on_a_later_choice(foxes, gate):
-    foxes.session.run("/order 2")
+    interpreter.run(foxes.session, "/order 2")
     assert gate.reached.wait(30)
-    foxes.session.run("/order 4")
+    interpreter.run(foxes.session, "/order 4")
     foxes.session.wait()
     gate.set()
     foxes.settle()
@@ -49,10 +52,10 @@ def test_a_slow_model_never_lands_on_a_later_choice(foxes, gate):
 
 
 def test_a_sample_answers_meanwhile_says_what_it_is_and_outlives_a_cancel(foxes, gate):
-    foxes.session.run("/order 2")
+    interpreter.run(foxes.session, "/order 2")
     assert gate.reached.wait(30)
     assert foxes.session.status is not None
-    assert foxes.session.suggest("red f").ghost.startswith("ox")
+    assert interpreter.suggest(foxes.session, "red f").ghost.startswith("ox")
     assert foxes.session.cancel()
     gate.set()
     foxes.settle()
@@ -65,9 +68,13 @@ def test_lines_typed_before_the_model_is_ready_are_answered_in_order(tmp_path):
     sitting = Sitting(recipe_of("no-such-thing"))
     sitting.session.open(recipe_of(write(tmp_path, "fables.txt", FABLES)))
     for line in ("The red", "The grey", "The old"):
-        sitting.session.submit(line)
+        interpreter.submit(sitting.session, line)
     sitting.settle()
-    prefixes = [sitting.session.author.line(number).ask.prefix for number in range(1, 7)]
+    last = sitting.last.number
+    prefixes = [
+        sitting.session.generator.passage(number).prompt.keywords.get("prefix")
+        for number in range(1, last + 1)
+    ]
     assert list(filter(None, prefixes)) == ["The red", "The grey", "The old"]
 
 
@@ -77,7 +84,7 @@ def test_the_corpus_and_the_settings_come_back_from_any_folder(tmp_path, monkeyp
     Sitting(recipe_of("fables.txt")).say("/order 2", "/temperature 0.5", "/chat")
     monkeypatch.chdir("/")
     again = Sitting(None)
-    assert again.session.main.loaded.title == "fables.txt · order 2 · kneser-ney"
+    assert again.session.main.loaded.title == "fables.txt · order 2 · kneser-ney · plain"
     assert again.session.settings.mode == "chat"
     assert again.session.settings.controls == {"temperature": 0.5}
 
@@ -131,12 +138,14 @@ def test_a_home_that_cannot_be_written_is_mentioned_once(tmp_path, monkeypatch):
     sitting = Sitting(recipe_of(source))
     sitting.session.remember("red")
     assert sitting.text().count("not being kept") == 1
-    assert "seed" in sitting.say("red")
+    assert "4 red" in sitting.say("red")
 
 
 def test_typed_words_are_favoured_and_kept_only_on_request(foxes):
     def offers_the_name(sitting):
-        return "Zebedee" in [one.label for one in sitting.session.suggest("red Zeb").suggestions]
+        return "Zebedee" in [
+            one.label for one in interpreter.suggest(sitting.session, "red Zeb").suggestions
+        ]
 
     foxes.say("red Zebedee runs", "red fo")
     assert offers_the_name(foxes)
@@ -162,7 +171,7 @@ def test_two_copies_share_the_history_and_a_torn_line_costs_only_itself(home):
 
 def test_the_history_and_the_written_lines_are_bounded(foxes, home, monkeypatch):
     monkeypatch.setattr(history, "KEPT", 5)
-    monkeypatch.setattr(author, "LINES_KEPT", 3)
+    monkeypatch.setattr(generator, "LINES_KEPT", 3)
     for count in range(100):
         foxes.session.remember(f"line {count}")
     assert History().lines == [f"line {count}" for count in range(95, 100)]

@@ -14,7 +14,7 @@ import psutil
 import pytest
 
 from tests.tui.workbench import FABLES, write
-from tui.workbench.history import History
+from tui.workbench.storage.history import History
 
 SSHD = shutil.which("sshd", path=f"{os.environ.get('PATH')}:/usr/sbin")
 if not (SSHD and shutil.which("ssh")):

@@ -11,7 +11,7 @@ import psutil
 import pytest
 
 from tests.tui.workbench import FABLES, HOSTILE, write
-from tui.workbench.history import History
+from tui.workbench.storage.history import History
 
 pytest.importorskip("termios")
 from bench.terminal import QUOTH, Terminal

@@ -1,6 +1,7 @@
 """Small corpora, and a session that a test can talk to."""
 
-from tui.workbench.events import Failed, Reply, Request
+from tui.workbench import interpreter
+from tui.workbench.events import Failed, Output, UiAction
 from tui.workbench.lines import text_of
 from tui.workbench.recipe import Recipe
 from tui.workbench.session import Session
@@ -39,19 +40,19 @@ class Sitting:
         """What the last line printed."""
         for line in lines:
             self.events.clear()
-            self.session.run(line)
+            interpreter.run(self.session, line)
             self.settle()
         return self.text()
 
     def text(self, *kinds, columns=200):
-        replies = [event for event in self.events if isinstance(event, Reply)]
+        replies = [event for event in self.events if isinstance(event, Output)]
         wanted = [
             reply for reply in replies if reply.kind in (kinds or ("result", "note", "error"))
         ]
         return "\n".join(text_of(line).rstrip() for reply in wanted for line in reply.draw(columns))
 
     def requests(self):
-        return [(event.action, event.text) for event in self.events if isinstance(event, Request)]
+        return [(event.action, event.text) for event in self.events if isinstance(event, UiAction)]
 
     def failures(self):
         return [event.error for event in self.events if isinstance(event, Failed)]
@@ -62,4 +63,4 @@ class Sitting:
 
     @property
     def last(self):
-        return self.session.author.line()
+        return self.session.generator.passage()

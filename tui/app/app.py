@@ -17,7 +17,7 @@ from textual.screen import Screen
 from tui.app import themes
 from tui.app.screens.main import MainScreen
 from tui.app.screens.overlay import Overlay
-from tui.workbench.events import Changed, Event, Failed, Request
+from tui.workbench.events import Changed, Event, Failed, UiAction
 from tui.workbench.recipe import Recipe
 from tui.workbench.session import Session
 
@@ -132,9 +132,9 @@ class QuothApp(App[None], inherit_bindings=False):
             case Failed(error):
                 self._failure = error
                 self.exit(return_code=1)
-            case Request("quit"):
+            case UiAction("quit"):
                 self.exit()
-            case Request("copy", text):
+            case UiAction("copy", text):
                 self.copy_to_clipboard(text)
             case _ if self.main.is_running:
                 if event == Changed("settings"):

@@ -10,7 +10,7 @@ from typing import Any
 from textual._xterm_parser import XTermParser
 from textual.drivers.linux_driver import LinuxDriver
 
-from tui.workbench.keyboard import whole_characters
+from tui.workbench.text.keyboard import whole_characters
 
 _TICK_SECONDS = 0.03
 _TICKS_AFTER_INPUT = 10  # long enough to tell a lone Esc from the start of a sequence

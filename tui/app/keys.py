@@ -13,7 +13,7 @@ class Key(NamedTuple):
     label: str
     action: str
     meaning: str
-    need: int = 0  # its place in the queue for room in the footer; 0 is never there
+    rank: int = 0  # 1 gets room in the footer first; 0 is never shown there
 
     @property
     def shown(self) -> str:
@@ -28,22 +28,28 @@ MODES = [
     Key("f2", "Write", "mode('write')", "Write mode: Enter finishes your line"),
     Key("f3", "Chat", "mode('chat')", "Chat mode: the corpus answers you"),
     Key("f4", "Score", "mode('score')", "Score mode: see each word's surprise"),
+    Key("f12", "Verse", "mode('verse')", "Verse mode: Enter finishes your line in metre"),
 ]
+FULL = Key("ctrl+f", "Full", "full", "Give the conversation the whole screen, or stop", 5)
+PLAIN = Key("ctrl+n", "Plain", "run('/plain')", "Switch between best writing and plain n-grams")
 MAIN = [
     Key("f1", "Help", "help", "Things to try, the keys and the commands", 1),
     *MODES,
-    Key("f5", "Corpus", "pane('corpus')", "The corpus pane: choose, add and set options", 4),
-    Key("f6", "Model", "pane('model')", "The model pane: what each figure means", 9),
-    Key("f7", "Charts", "charts", "Perplexity by order, the Zipf curve and more", 6),
-    Key("f8", "Trie", "trie", "Walk the trie from the words at the prompt", 7),
-    Key("f9", "Compare", "compare", "Compare two models side by side, or stop", 10),
-    Key("ctrl+r", "Again", "on_line('again')", "Draw the line again", 8),
-    Key("ctrl+o", "Origin", "on_line('explain')", "Show where the line's pieces came from", 5),
-    Key("ctrl+y", "Copy", "on_line('copy')", "Copy the line", 11),
-    Key("ctrl+s", "Save", "on_line('save')", "Add the line to your saved lines", 12),
-    Key("ctrl+l", "Clear", "run('/clear')", "Clear the transcript"),
-    Key("ctrl+t", "Theme", "choose('theme')", "Choose a theme", 13),
-    Key("ctrl+p", "Menu", "palette", "Search all commands", 3),
+    Key("f5", "Corpus", "pane('corpus')", "The corpus pane: choose, add and set options", 8),
+    Key("f6", "Model", "pane('model')", "The model pane: what each figure means", 13),
+    Key("f7", "Charts", "charts", "Perplexity by order, the Zipf curve and more", 11),
+    Key("f8", "Trie", "trie", "Walk the trie from the words at the prompt", 12),
+    Key("f9", "Compare", "compare", "Compare two models side by side, or stop", 14),
+    Key("ctrl+g", "Talk to", "run('/talk')", "Choose whom to talk to", 6),
+    FULL,
+    PLAIN,
+    Key("ctrl+r", "Again", "on_line('again')", "Draw the line again", 9),
+    Key("ctrl+o", "Origin", "on_line('explain')", "Show where the line's pieces came from", 10),
+    Key("ctrl+y", "Copy", "on_text('copy')", "Copy the line, poem, scene or conversation", 3),
+    Key("ctrl+s", "Save", "on_text('save')", "Add the same to your saved lines", 4),
+    Key("ctrl+l", "Clear", "run('/clear')", "Clear the transcript, and end the conversation"),
+    Key("ctrl+t", "Theme", "choose('theme')", "Choose a theme", 15),
+    Key("ctrl+p", "Menu", "palette", "Search all commands", 7),
     Key("escape", "Cancel", "escape", "Cancel the training, or go back to the prompt"),
     Key("ctrl+c", "Cancel", "interrupt", "Clear the prompt, or cancel; twice to leave"),
     Key("ctrl+q", "Quit", "app.quit", "Leave", 2),
@@ -57,6 +63,7 @@ AT_THE_PROMPT = [
     ("Tab", "Take the marked completion"),
     ("Right", "Take the whole ghost text"),
     ("Down, Up", "Move the mark; above the list, go through the history"),
+    ("Down, in chat", "List the completions"),
     ("PgUp, PgDn", "Scroll the transcript"),
     ("Shift+Tab", "Go to the transcript, where Up and Down choose a line"),
     ("/", "Begin a command"),

@@ -24,6 +24,7 @@ _STYLES = {
     "good": "$text-success",
     "warn": "$text-warning",
     "bad": "$text-error",
+    "changed": "bold underline $text-success",
     "surprise0": "$ink-0 on $shade-0",
     "surprise1": "$ink-1 on $shade-1",
     "surprise2": "$ink-2 on $shade-2",

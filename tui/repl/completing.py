@@ -8,12 +8,13 @@ from prompt_toolkit.completion import CompleteEvent, Completer, Completion
 from prompt_toolkit.document import Document
 from prompt_toolkit.history import History
 
+from tui.workbench import interpreter
+from tui.workbench.drawing.suggestions import Offer
 from tui.workbench.figures import percent
-from tui.workbench.keyboard import one_line
 from tui.workbench.lines import bar
 from tui.workbench.plain import plain
 from tui.workbench.session import Session
-from tui.workbench.suggestions import Offer
+from tui.workbench.text.keyboard import one_line
 
 _BAR_COLUMNS = 12
 
@@ -21,23 +22,24 @@ _BAR_COLUMNS = 12
 class Suggester(Completer, AutoSuggest):
     def __init__(self, session: Session) -> None:
         self._session = session
-        self._latest: tuple[str, object, Offer] | None = None
+        self._latest: tuple[str, int, Offer] | None = None
 
     def _offer(self, document: Document) -> Offer:
         """The menu and the ghost text both ask about each keystroke."""
         if not document.is_cursor_at_the_end:
             return Offer()
-        asked = document.text, self._session.main.loaded
+        asked = document.text, id(self._session.main.loaded)  # the model itself may be dropped
         if self._latest is None or self._latest[:2] != asked:
-            self._latest = *asked, self._session.suggest(one_line(document.text))
+            self._latest = *asked, interpreter.suggest(self._session, one_line(document.text))
         return self._latest[2]
 
     def get_completions(
         self, document: Document, complete_event: CompleteEvent
     ) -> Iterable[Completion]:
         head = document.text[: document.text.rfind(" ") + 1]
-        for line, label, probability, remark in self._offer(document).suggestions:
+        for line, label, probability, remark, group in self._offer(document).suggestions:
             start = len(head) if line.startswith(head) else 0
+            remark = f"{group} · {remark}" if group else remark
             if probability is not None:
                 remark = f"{percent(probability):>6} {bar(probability, _BAR_COLUMNS).text}"
             yield Completion(

@@ -2,6 +2,7 @@
 
 import asyncio
 import base64
+import io
 import sys
 from collections.abc import Callable
 from contextlib import suppress
@@ -9,7 +10,7 @@ from contextlib import suppress
 from prompt_toolkit import PromptSession
 from prompt_toolkit.buffer import Buffer
 from prompt_toolkit.document import Document
-from prompt_toolkit.filters import has_focus
+from prompt_toolkit.filters import Condition, has_focus
 from prompt_toolkit.formatted_text import FormattedText
 from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
 from prompt_toolkit.keys import Keys
@@ -17,15 +18,27 @@ from prompt_toolkit.renderer import print_formatted_text
 
 from tui.repl.completing import SharedHistory, Suggester
 from tui.repl.painting import STYLE, painted
-from tui.workbench.events import Changed, Event, Failed, Reply, Request
-from tui.workbench.keyboard import LONGEST_LINE, one_line, whole_characters
-from tui.workbench.lines import Drawing, Span, fit, muted, paragraph, stacked
+from tui.workbench import interpreter
+from tui.workbench.drawing.suggestions import SHOWN
+from tui.workbench.events import Changed, Event, Failed, Output, UiAction
+from tui.workbench.lines import (
+    Drawing,
+    Span,
+    definitions,
+    fit,
+    heading,
+    muted,
+    paragraph,
+    stacked,
+    with_footnote,
+)
 from tui.workbench.recipe import Recipe
 from tui.workbench.session import Session
 from tui.workbench.status import status_line
-from tui.workbench.suggestions import SHOWN
+from tui.workbench.text.keyboard import LONGEST_LINE, one_line, whole_characters
 
 _WELCOME = "Tab completes, Enter finishes the line, /help lists commands, Ctrl+D leaves."
+_KEYS = {"f1": "/help", "f2": "/write", "f3": "/chat", "f4": "/score", "f12": "/verse"}
 
 
 class LineRepl:
@@ -34,6 +47,8 @@ class LineRepl:
         self._recipe = recipe
         self._loop: asyncio.AbstractEventLoop | None = None
         self._unprinted: list[Drawing] = []
+        if isinstance(sys.stdin, io.TextIOWrapper):  # whatever the locale, as in the app
+            sys.stdin.reconfigure(encoding="utf-8")
         suggester = Suggester(self.session)
         self._prompt: PromptSession[object] = PromptSession(
             self._message,
@@ -41,6 +56,7 @@ class LineRepl:
             auto_suggest=suggester,
             history=SharedHistory(self.session),
             bottom_toolbar=self._toolbar,
+            complete_while_typing=Condition(self._lists_unasked),
             key_bindings=self._keys(),
             style=STYLE,
             reserve_space_for_menu=SHOWN + 1,
@@ -67,7 +83,7 @@ class LineRepl:
     def leave(self, code: int) -> None:
         if self._loop is None:  # the terminal is as it was
             sys.exit(code)
-        self._post(Request("quit", str(code)))
+        self._post(UiAction("quit", str(code)))
 
     def _post(self, event: Event) -> None:
         if self._loop is not None:
@@ -76,24 +92,28 @@ class LineRepl:
 
     def _handle(self, event: Event) -> None:
         match event:
-            case Reply(kind, draw) if kind != "echo":
-                self._show(draw)
+            case Output(kind, draw, footnote=footnote) if kind != "echo":
+                shown = "" if self.session.settings.mode == "chat" else footnote
+                self._show(lambda columns: with_footnote(draw(columns), shown, columns))
+            case Changed("tips") if self.session.tips:
+                tips = [(tip.line, tip.label) for tip in self.session.tips]
+                self._show(stacked([heading("Things to try"), definitions(tips)]))
             case Changed():
                 self._app.invalidate()
             case Failed(error) if not self._app.is_done:
                 self._app.exit(exception=error)
-            case Request("quit", code) if not self._app.is_done:
+            case UiAction("quit", code) if not self._app.is_done:
                 self._app.exit(result=int(code or 0))
-            case Request("copy", text):
+            case UiAction("copy", text):
                 self._app.output.write_raw(
                     f"\x1b]52;c;{base64.b64encode(text.encode()).decode()}\a"
                 )
-            case Request("clear"):
+            case UiAction("clear"):
                 self._app.renderer.clear()
-            case Request("offer", text) if not self._buffer.text:
+            case UiAction("offer", text) if not self._buffer.text:
                 self._buffer.document = Document(text)
-            case Request("browse"):
-                self._buffer.document = Document("/add ")
+            case UiAction("browse" | "choose", command) if not self._buffer.text:
+                self._buffer.document = Document(f"/{command or 'add'} ")
                 self._buffer.start_completion()
 
     def _show(self, draw: Drawing) -> None:
@@ -120,7 +140,7 @@ class LineRepl:
     def _accept(self, buffer: Buffer) -> bool:
         if line := one_line(buffer.text):
             self._show(paragraph(Span(line), margin=[muted(f"{self.session.settings.mode}> ")]))
-        self.session.submit(line)
+        interpreter.submit(self.session, line)
         return False
 
     def _join_surrogates(self, buffer: Buffer) -> None:
@@ -129,6 +149,10 @@ class LineRepl:
         whole = whole_characters(before)
         if whole != before and not whole.endswith("\ufffd"):
             buffer.document = Document(whole + buffer.document.text_after_cursor, len(whole))
+
+    def _lists_unasked(self) -> bool:
+        """In chat, the words wait for Tab."""
+        return self.session.settings.mode != "chat" or self._buffer.text.startswith("/")
 
     def _message(self) -> FormattedText:
         return painted([[Span(f"{self.session.settings.mode}> ", "key")]])
@@ -154,10 +178,9 @@ class LineRepl:
         def paste(event: KeyPressEvent) -> None:
             self._buffer.insert_text(one_line(event.data[: LONGEST_LINE + 1]))
 
-        for key, mode in (("f2", "write"), ("f3", "chat"), ("f4", "score")):
-            keys.add(key)(self._running(f"/{mode}"))
-        keys.add("f1")(self._running("/help"))
+        for key, command in _KEYS.items():
+            keys.add(key)(self._running(command))
         return keys
 
     def _running(self, line: str) -> Callable[[KeyPressEvent], None]:
-        return lambda event: self.session.submit(line)
+        return lambda event: interpreter.submit(self.session, line)

@@ -20,6 +20,7 @@ STYLE = Style.from_dict(
         "good": "ansigreen",
         "warn": "ansiyellow",
         "bad": "ansired",
+        "changed": "bold underline ansigreen",
         "surprise0": "ansigreen",
         "surprise2": "ansiyellow",
         "surprise3": "bold ansired",

@@ -5,16 +5,16 @@ import sys
 from collections.abc import Iterable, Iterator
 
 from tui.printing import print_lines, print_note
-from tui.workbench.events import Event, Failed, Reply, Request
+from tui.workbench import interpreter
+from tui.workbench.events import Event, Failed, Output, UiAction
 from tui.workbench.jobs import Job
-from tui.workbench.keyboard import LONGEST_LINE
 from tui.workbench.lines import text_of
 from tui.workbench.plain import plain
 from tui.workbench.recipe import Recipe
 from tui.workbench.session import Session
+from tui.workbench.text.keyboard import LONGEST_LINE
 
 _COLUMNS = 80
-_UNWRAPPED = 1_000_000
 
 
 class PlainRepl:
@@ -38,7 +38,7 @@ class PlainRepl:
             try:
                 if (line := next(lines, None)) is None:
                     break
-                self.session.run(line, Job())
+                interpreter.run(self.session, line, Job())
                 self._settle()
             except KeyboardInterrupt:
                 if not at_terminal:
@@ -60,14 +60,14 @@ class PlainRepl:
         match event:
             case Failed(error):
                 self._failure = error
-            case Request("quit"):
+            case UiAction("quit"):
                 self._quitting = True
-            case Request("copy", text) | Reply("result", text=str(text)):
-                self._print(["\t".join(map(plain, text.split("\t")))])
-            case Reply("result", draw):
+            case UiAction("copy", text) | Output("result", text=str(text)):
+                self._print("\t".join(map(plain, row.split("\t"))) for row in text.split("\n"))
+            case Output("result", draw):
                 self._print(plain(text_of(line)).rstrip() for line in draw(_COLUMNS))
-            case Reply("note" | "error", draw, text=text):
-                print_note(text or text_of(draw(_UNWRAPPED)[0]))
+            case Output("note" | "error", text=str(text)):
+                print_note(text)
 
     def _print(self, lines: Iterable[str]) -> None:
         try:

@@ -8,25 +8,30 @@ from tui.workbench.lines import Drawing
 
 
 @dataclass(frozen=True)
-class Reply:
+class Output:
     """Something for the transcript."""
 
     kind: Literal["echo", "note", "error", "result"]
     draw: Drawing
-    number: int | None = None  # of the generated line that it shows
+    number: int | None = None  # of the generated passage that it shows
     text: str | None = None  # what a pipe gets, where that is less than the drawing
+    footnote: str = ""  # its seed, which the app shows only while it is chosen
+    follows_on: bool = False  # from the output before it, with no gap between them
 
 
 @dataclass(frozen=True)
 class Changed:
-    topic: Literal["status", "model", "figures", "catalog", "settings"]
+    topic: Literal["status", "model", "figures", "catalog", "settings", "tips"]
 
 
 @dataclass(frozen=True)
-class Request:
-    """Something that only the interface can do. `offer` puts its text at the prompt."""
+class UiAction:
+    """Something that only the interface can do.
 
-    action: Literal["copy", "clear", "quit", "offer", "browse"]
+    `offer` puts its text at the prompt, and `choose` lists the arguments of the command named.
+    """
+
+    action: Literal["copy", "clear", "quit", "offer", "browse", "choose"]
     text: str = ""
 
 
@@ -37,5 +42,5 @@ class Failed:
     error: Exception
 
 
-Event = Reply | Changed | Request | Failed
+Event = Output | Changed | UiAction | Failed
 Listener = Callable[[Event], None]

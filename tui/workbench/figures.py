@@ -1,15 +1,11 @@
 """Figures and tables as plain text, the same in every interface."""
 
 import math
-import re
-import unicodedata
 from collections.abc import Iterable, Sequence
 
 from tui.workbench.plain import plain
 
 ABSENT = "-"
-# Several characters that a terminal draws as one: a family, a skin tone, a keycap, a heart.
-_JOINS_EMOJI = re.compile("[\u200d\ufe0f\U0001f3fb-\U0001f3ff]")
 
 
 def number(value: float | None, decimals: int = 2) -> str:
@@ -35,19 +31,12 @@ def megabytes(size: int) -> str:
 
 
 def width(text: str) -> int:
-    """In terminal cells. Only emoji need wcwidth, which takes 30 ms to import."""
+    """In terminal cells. Rich is imported late, so that most commands start without it."""
     if text.isascii():
         return len(text)
-    if _JOINS_EMOJI.search(text):
-        from wcwidth import wcswidth
+    from rich.cells import cell_len
 
-        return int(wcswidth(plain(text)))
-    return sum(
-        2
-        if unicodedata.east_asian_width(character) in "WF"
-        else not unicodedata.combining(character)
-        for character in text
-    )
+    return cell_len(plain(text))
 
 
 def table(rows: Iterable[Sequence[str]], align: str = "") -> list[str]:

@@ -11,7 +11,7 @@ _SECONDS_BETWEEN_REPORTS = 0.2
 
 
 class Cancelled(BaseException):
-    """Not an Exception, so that nothing on the way up takes it for a failure."""
+    """Not an Exception, so that `except Exception` does not report it as a failure."""
 
 
 class Status(NamedTuple):
@@ -20,7 +20,7 @@ class Status(NamedTuple):
 
 
 class Job:
-    """Is also the progress callback of the work that it stands for."""
+    """One piece of work. It is also that work's progress callback, which raises once cancelled."""
 
     def __init__(self, on_progress: Callable[[], None] = lambda: None) -> None:
         self.status: Status | None = None
@@ -117,7 +117,7 @@ class Lane:
         self._jobs.start(job, in_turn)
 
     def cancel(self) -> bool:
-        """Returns whether any was unfinished. A finished one's result is stale too."""
+        """Returns whether any was unfinished. Results that are not yet shown are dropped too."""
         waiting = self.waiting
         for job in self._queue:
             job.cancel()

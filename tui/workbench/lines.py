@@ -1,14 +1,16 @@
 """Styled text as plain data, which the app and the line REPL each paint in their own way."""
 
-import re
-from bisect import bisect_right
 from collections.abc import Callable, Iterable, Sequence
-from itertools import groupby, zip_longest
-from typing import NamedTuple
+from functools import cache
+from itertools import zip_longest
+from typing import TYPE_CHECKING, NamedTuple
 
 from tui.workbench.figures import width
+from tui.workbench.plain import plain
 
-_LONGEST_CLUSTER = 8  # characters to a cell, as in an emoji of a family
+if TYPE_CHECKING:
+    from rich.console import Console
+    from rich.text import Text
 
 
 class Span(NamedTuple):
@@ -32,24 +34,39 @@ def width_of(line: Line) -> int:
     return sum(width(span.text) for span in line)
 
 
-def _cut(text: str, columns: int) -> str:
-    """The longest beginning that fits."""
-    text = text[: _LONGEST_CLUSTER * (columns + 1)]
-    if width(text) <= columns:
-        return text
-    return text[: bisect_right(range(1, len(text)), columns, key=lambda end: width(text[:end]))]
+def _to_rich(line: Line) -> "Text":
+    from rich.text import Text
+
+    return Text.assemble(*((plain(text), role or "none") for text, role in line))
+
+
+def _from_rich(text: "Text") -> Line:
+    return [
+        Span(text.plain[start:end], str(role).removeprefix("none"))
+        for start, end, role in text.spans
+        if text.plain[start:end]
+    ]
+
+
+@cache
+def _console() -> "Console":
+    from rich.console import Console
+
+    return Console(quiet=True)
+
+
+def cut(line: Line, columns: int) -> Line:
+    """No wider than this. An ellipsis stands for what is left out."""
+    if width_of(line) <= columns:
+        return line
+    text = _to_rich(line)
+    text.truncate(max(columns, 1), overflow="ellipsis")
+    return _from_rich(text)
 
 
 def fit(line: Line, columns: int) -> Line:
-    """Exactly this wide: padded, or cut short with an ellipsis."""
-    if width_of(line) > columns:
-        room, kept = columns - 1, []
-        for text, role in line:
-            kept.append(Span(_cut(text, room), role))
-            room -= width(kept[-1].text)
-            if kept[-1].text != text:
-                break
-        line = [*kept, muted("…")]
+    """Exactly this wide: cut, or padded."""
+    line = cut(line, columns)
     return [*line, Span(" " * (columns - width_of(line)))]
 
 
@@ -62,41 +79,14 @@ def wrap(line: Line, columns: int, margin: Line | None = None) -> list[Line]:
     """Breaks at spaces. The margin stands before the first line, and indents the rest."""
     indent = width_of(margin or [])
     columns = max(columns - indent, 2)
-    rows: list[Line] = [[]]
-    used = 0
-    for word in _words(line):
-        needs = width(text_of(word).rstrip(" "))
-        if used and used + needs > columns >= needs:
-            rows.append([])
-            used = 0
-        for text, role in word:
-            while len(head := _cut(text, max(columns - used, 0))) < len(text.rstrip(" ")):
-                rows[-1].append(Span(head, role))
-                rows.append([])
-                text, used = text[len(head) :], 0
-            rows[-1].append(Span(text, role))
-            used += width(text)
+    rows = [line]
+    if width_of(line) > columns:
+        wrapped = _to_rich(line).wrap(_console(), columns)
+        for row in wrapped:
+            row.rstrip()
+        rows = list(map(_from_rich, wrapped))
     margins = [margin or [], *[[Span(" " * indent)]] * (len(rows) - 1)]
-    return [[*start, *_tidy(row)] for start, row in zip(margins, rows, strict=True)]
-
-
-def _words(line: Line) -> list[Line]:
-    """Each with the spaces after it. A word may change role in the middle."""
-    words: list[Line] = [[]]
-    for text, role in line:
-        for piece in re.findall(r"[^ ]+ *| +", text):
-            words[-1].append(Span(piece, role))
-            if piece.endswith(" "):
-                words.append([])
-    return words
-
-
-def _tidy(row: Line) -> Line:
-    filled = (span for span in row if span.text)
-    spans = [
-        Span(text_of(list(run)), role) for role, run in groupby(filled, lambda span: span.role)
-    ]
-    return [*spans[:-1], *(Span(text.rstrip(" "), role) for text, role in spans[-1:])]
+    return [[*start, *row] for start, row in zip(margins, rows, strict=True)]
 
 
 def paragraph(*line: Span, margin: Line | None = None) -> Drawing:
@@ -120,6 +110,26 @@ def side_by_side(left: Drawing, right: Drawing, gap: str = " │ ") -> Drawing:
         return [[*fit(one, half), muted(gap), *other] for one, other in pairs]
 
     return draw
+
+
+def under_titles(titles: Sequence[str], drawings: Sequence[Drawing]) -> Drawing:
+    """Two drawings side by side."""
+
+    def titled(title: str, draw: Drawing) -> Drawing:
+        return lambda columns: [fit([muted(title)], columns), *draw(columns)]
+
+    left, right = map(titled, titles, drawings)
+    return side_by_side(left, right)
+
+
+def with_footnote(lines: list[Line], footnote: str, columns: int) -> list[Line]:
+    """At the right end of the last line, or under it if there is no room."""
+    if not footnote:
+        return lines
+    *above, last = lines
+    if width_of(last) + width(footnote) + 2 > columns:
+        above, last = lines, []
+    return [*above, spread(last, [muted(footnote)], columns)]
 
 
 def definitions(rows: Sequence[tuple[str, str]]) -> Drawing:

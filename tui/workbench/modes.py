@@ -1,93 +1,121 @@
-"""What Enter does with a line that is no command: write, chat or score."""
+"""What Enter does with a line that is no command: write, chat, score or make verse."""
 
-from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from contextlib import suppress
 
-from lm.progress import Progress
-from tui.workbench import charts
-from tui.workbench.events import Reply
+from lm import LmError
+from lm.progress import Progress, silent
+from tui.workbench.drawing import annotations
+from tui.workbench.events import Output
 from tui.workbench.figures import number
-from tui.workbench.lines import Drawing, Span, fit, muted, paragraph, side_by_side, stacked
-from tui.workbench.slot import Loaded
-from tui.workbench.written import Ask, Written
-
-if TYPE_CHECKING:
-    from tui.workbench.session import Session
-
-HINTS = {
-    "write": "Type a few words, or just press Enter",
-    "chat": "Say something, and the corpus answers",
-    "score": "Type a sentence to see what surprises it",
-}
+from tui.workbench.generating.passages import YOU, Passage, Prompt, name_margin
+from tui.workbench.lines import Drawing, Span, paragraph, stacked
+from tui.workbench.models.slot import Loaded
+from tui.workbench.session import Session
 
 
-def answer(session: "Session", text: str, progress: Progress) -> None:
-    if session.settings.mode == "chat":
-        chat(session, text)
-    elif session.settings.mode == "score":
-        score(session, text, progress)
+def hint(session: Session) -> str:
+    """For the empty prompt."""
+    match session.settings.mode:
+        case "chat":
+            loaded = session.main.loaded
+            return f"Say something to {loaded.speaker}" if loaded else "Say something"
+        case "score":
+            return "Type a sentence to see what surprises it"
+        case "verse" if _awaiting_a_rhyme(session):
+            return "Enter again for a line that rhymes"
+        case "verse":
+            return "Begin a line, and Enter finishes it"
+    return "Type a few words, or just press Enter"
+
+
+def answer(session: Session, text: str, progress: Progress) -> None:
+    mode = session.settings.mode
+    if mode == "chat":
+        _chat(session, text, progress)
+    elif mode == "score":
+        _score(session, text, progress)
     else:
-        ask = Ask(text if text.strip() else "", controls=session.settings.controls)
-        line = write(session, ask, progress)[0]
-        ends_in_mid_word = line.text[len(text) :][:1].isalnum()
-        session.words.learn(text.rpartition(" ")[0] if ends_in_mid_word else text)
-
-
-def write(
-    session: "Session", ask: Ask, progress: Progress, models: Sequence[Loaded] = ()
-) -> list[Written]:
-    """A line from each model, all with the same seed."""
-    models = models or session.models()
-    seed = session.author.next_seed()
-    lines = [session.author.write(loaded, ask, seed, progress) for loaded in models]
-    _show_lines(session, models, lines)
-    return lines
-
-
-def chat(session: "Session", message: str, *, echo: bool = True) -> None:
-    models = session.models()
-    if echo and message.strip():
-        said = paragraph(Span(message, "typed"), margin=[Span("you ", "key")])
-        session.tell(Reply("echo", said))
-    _show_lines(session, models, session.author.answer(models, message))
-    session.words.learn(message)
-
-
-def score(session: "Session", text: str, progress: Progress) -> None:
-    if not text.strip():
-        session.note("Type a sentence to score.")
-        return
-    models = session.models()
-    drawings = [scored(loaded, text) for loaded in models]
-    progress("Scoring", 1, 1)
-    session.show(for_each(models, drawings))
+        keywords = {"prefix": text} if text.strip() else {}
+        if mode == "verse" and not keywords and (first := _awaiting_a_rhyme(session)):
+            keywords = {"rhyme": first.text}
+        prompt = Prompt("generate", keywords)
+        if mode == "verse":
+            prompt = Prompt("verse", {"form": "line"} | keywords)
+        line = write(session, prompt, progress)[0].text
+        ends_in_mid_word = not line.startswith(text) or line[len(text) :][:1].isalnum()
+        text = text.rpartition(" ")[0] if ends_in_mid_word else text
     session.words.learn(text)
 
 
-def scored(loaded: Loaded, text: str) -> Drawing:
+def write(session: Session, prompt: Prompt, progress: Progress) -> list[Passage]:
+    """Shows a passage from each model. A single line of verse has its stresses under it."""
+    before = session.generator.latest
+    passages = session.generate(prompt, progress)
+    drawings = []
+    if prompt.is_verse_line:
+        drawings = [scanned(*pair) for pair in zip(session.models(), passages, strict=False)]
+    follows_on = before is not None and prompt.keywords.get("rhyme") == before.text
+    session.show_passages(passages, drawings, follows_on=follows_on)
+    return passages
+
+
+def _awaiting_a_rhyme(session: Session) -> Passage | None:
+    last = session.generator.latest
+    is_open = last and last.prompt.is_verse_line and "rhyme" not in last.prompt.keywords
+    return last if is_open else None
+
+
+def scanned(loaded: Loaded, passage: Passage) -> Drawing:
+    margins = [passage.margin, *[[Span("   ")]] * len(passage.parts)]
+    return stacked(
+        annotations.stresses(part.text, loaded.model.scan(part.text), margin)
+        for part, margin in zip(passage.parts, margins, strict=False)
+    )
+
+
+def _chat(session: Session, message: str, progress: Progress) -> None:
+    if message.strip():
+        margin = name_margin(YOU, [session.main.require().speaker])
+        session.tell(Output("echo", paragraph(Span(message, "typed"), margin=margin)))
+    write(session, Prompt("chat", arguments=(message,)), progress)
+
+
+def _score(session: Session, text: str, progress: Progress) -> None:
+    if not text.strip():
+        session.note("Type a sentence to score.")
+        return
+    if session.interactive:
+        learn_labels(session, progress)
+    drawing = scored(session, text)
+    progress("Scoring", 1, 1)
+    session.show(drawing)
+
+
+def learn_labels(session: Session, progress: Progress) -> None:
+    """So that a score comes with the likeliest label, where the corpus has labels."""
+    for loaded in session.models():
+        with suppress(LmError):
+            loaded.learn_labels(progress)
+
+
+def scored(session: Session, text: str) -> Drawing:
     """On a Korean model this may wait for Java."""
-    (tokens,) = loaded.model.score_tokens([text])
-    scores = loaded.model.score([text])
-    summary = [f"{number(charts.bits(scores.log10[0]), 1)} bits"]
-    if scores.perplexity is not None:
-        summary.append(f"perplexity {number(scores.perplexity, 1)}")
-    if scores.oov[0]:
-        summary.append(f"{scores.oov[0]} unknown")
-    return stacked([charts.surprise(text, tokens), paragraph(Span(" · ".join(summary), "figure"))])
+    drawings = []
+    for loaded in session.models():
+        (tokens,) = loaded.model.score_tokens([text])
+        scores = loaded.model.score([text])
+        summary = [f"{number(annotations.bits(scores.log10[0]), 1)} bits"]
+        if scores.perplexity is not None:
+            summary.append(f"perplexity {number(scores.perplexity, 1)}")
+        if scores.oov[0]:
+            summary.append(f"{scores.oov[0]} unknown")
+        parts = [annotations.surprise(text, tokens), paragraph(Span(" · ".join(summary), "figure"))]
+        if loaded.knows_labels.is_set():
+            parts.append(classified(loaded, text, silent))
+        drawings.append(stacked(parts))
+    return session.for_each_model(drawings)
 
 
-def for_each(models: Sequence[Loaded], drawings: Sequence[Drawing]) -> Drawing:
-    """Two stand side by side, each under its model's name."""
-    if len(drawings) == 1:
-        return drawings[0]
-
-    def titled(title: str, draw: Drawing) -> Drawing:
-        return lambda columns: [fit([muted(title)], columns), *draw(columns)]
-
-    left, right = map(titled, (loaded.title for loaded in models), drawings)
-    return side_by_side(left, right)
-
-
-def _show_lines(session: "Session", models: Sequence[Loaded], lines: list[Written]) -> None:
-    drawing = for_each(models, [line.draw for line in lines])
-    session.tell(Reply("result", drawing, lines[0].number, "\t".join(line.text for line in lines)))
+def classified(loaded: Loaded, text: str, progress: Progress, by: str | None = None) -> Drawing:
+    (found,) = loaded.model.classify([text], by=by, progress=progress)
+    return annotations.classification(text, found, loaded.model.pulls(text, by=by))

@@ -1,53 +1,58 @@
-"""One sitting at the workbench: its models, its settings and the lines typed into it."""
+"""One sitting at the workbench: its models, its settings and its output. It knows no command."""
 
 import os
 import sys
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from dataclasses import replace
 from functools import partial
+from itertools import zip_longest
+from typing import Any
 
 import corpora
 import lm
-from tui.workbench import modes
-from tui.workbench.author import Author
-from tui.workbench.commands import table
+from lm.progress import Progress
+from tui.workbench.drawing.suggestions import Choice
 from tui.workbench.errors import EXPECTED, describe
-from tui.workbench.events import Changed, Failed, Listener, Reply, Request
-from tui.workbench.figures import number
-from tui.workbench.history import History
+from tui.workbench.events import Changed, Failed, Listener, Output, UiAction
+from tui.workbench.figures import counted
+from tui.workbench.generating import greeting
+from tui.workbench.generating.generator import Generator
+from tui.workbench.generating.passages import Passage, Prompt
 from tui.workbench.jobs import Job, Jobs, Lane, Status
-from tui.workbench.keyboard import LONGEST_LINE, one_line
-from tui.workbench.lines import Drawing, Span, muted, paragraph
-from tui.workbench.own_words import OwnWords
+from tui.workbench.lines import Drawing, Span, muted, paragraph, under_titles
+from tui.workbench.models import voices
+from tui.workbench.models.slot import Loaded, Slot
 from tui.workbench.recipe import Recipe
-from tui.workbench.settings import Settings, anchored
-from tui.workbench.slot import Loaded, Slot
-from tui.workbench.suggestions import Offer
-from tui.workbench.written import Ask
-
-_LINES_OF_GREETING = 3
+from tui.workbench.storage.history import History
+from tui.workbench.storage.own_words import OwnWords
+from tui.workbench.storage.settings import Settings, anchored
+from tui.workbench.text.keyboard import LONGEST_LINE, one_line
 
 
 class Session:
-    """One that is not `interactive` serves a pipe: it stores nothing and volunteers nothing."""
+    """One that is not `interactive` serves a pipe: it stores nothing and shows nothing unasked."""
 
     def __init__(self, listener: Listener, *, interactive: bool = True) -> None:
         self.tell: Listener = listener
         self.interactive = interactive
-        stored = Settings.load()
-        self.settings = stored if interactive else Settings(stored.recipe)
         self.history = History()
-        self.author = Author()
+        self.generator = Generator()
         self.jobs = Jobs()
         self.themes: Sequence[str] = ()  # those that the interface has
+        self.tips: Sequence[Choice] = greeting.TIPS  # until a line is entered
+        self.last_plain_options: dict[str, Any] = {}  # for `/plain` to bring back
         self.words = OwnWords()
         self.failures = 0
         on_status = partial(listener, Changed("status"))
         self.main = Slot(self.jobs, on_status, samples=interactive)
         self.rival = Slot(self.jobs, on_status, samples=False)
-        self._lane = Lane(self.jobs, on_status)
+        self.queue = Lane(self.jobs, on_status)  # of the lines entered
+        stored = Settings.load()
+        self._settings = stored if interactive else Settings(stored.recipe)
         self._measuring, self._charting = Job(), Job()
-        self._charted: Loaded | None = None
+        self._greeted: tuple[str, ...] = ()  # the sources
+        self._was_asked = False  # for a passage, since the latest model was chosen
         self._could_not_store = False
 
     # Models
@@ -67,7 +72,8 @@ class Session:
             else:
                 self.tell(Failed(error))
 
-        self.main.open(recipe or self.settings.recipe, self._greeter(), on_failure)
+        on_ready = partial(self._opened, asks_voice=recipe is not None)
+        self.main.open(recipe or self.settings.recipe, on_ready, on_failure)
 
     @property
     def recipe(self) -> Recipe:
@@ -76,7 +82,7 @@ class Session:
     @property
     def status(self) -> Status | None:
         """Of the work that Esc would cancel."""
-        commands = (job.status for job in self._lane.waiting)
+        commands = (job.status for job in self.queue.waiting)
         return next(filter(None, commands), None) or self.main.status or self.rival.status
 
     def models(self) -> list[Loaded]:
@@ -86,63 +92,72 @@ class Session:
     def open(self, recipe: Recipe) -> None:
         self._measuring.cancel()
         self._charting.cancel()
-        self.main.open(recipe, self._greeter(), self._failed_to_open)
+        self._was_asked = False
+        self.main.open(recipe, self._opened, self._failed_to_open)
 
-    def compare_with(self, recipe: Recipe) -> None:
+    def compare_with(self, recipe: Recipe | None) -> None:
         def on_ready(loaded: Loaded, job: Job) -> None:
             self.tell(Changed("model"))
             self.note(f"Comparing with {loaded.title}. /compare off ends it.")
-            if self.interactive:
-                with self.guarded():
-                    modes.write(self, Ask(controls=self.settings.controls), job)
 
-        self.rival.open(recipe, on_ready, self.complain)
-
-    def _greeter(self) -> Callable[[Loaded, Job], None]:
-        before = self.main.loaded
-
-        def greet(loaded: Loaded, job: Job) -> None:
+        if recipe is None:
+            self.rival.empty()
             self.tell(Changed("model"))
-            if not self.interactive:
-                for note in loaded.notes:
-                    self.note(note)
-                return
-            sentences = loaded.survey.stats.sentences
-            size = f", {number(sentences)} sentences" if sentences and not loaded.is_sample else ""
-            job.check()
-            self.tell(Reply("note", paragraph(Span(loaded.title, "heading"), muted(size))))
-            for note in loaded.notes:
-                self.note(note)
-            new_voice = before is None or before.facts[0] != loaded.facts[0]
-            with self.guarded():
-                for _ in range(_LINES_OF_GREETING if new_voice else 1):
-                    modes.write(self, Ask(), job, [loaded])
-                if not loaded.is_sample:
-                    names = {entry.name for entry in corpora.catalog()}
-                    self.settings.recipe = anchored(loaded.recipe, names)
-                    self.save_settings()
-                loaded.model.warm_up()
-            job.check()
-            self._measure(loaded)
+        else:
+            self.rival.open(recipe, on_ready, self.complain)
 
-        return greet
+    def _opened(self, loaded: Loaded, job: Job, *, asks_voice: bool = True) -> None:
+        self.tell(Changed("model"))
+        job.check()
+        if self.interactive:
+            sentences = loaded.measurements.stats.sentences
+            size = f", {counted(sentences, 'sentence')}" if sentences else ""
+            title = Span(loaded.title if loaded.model.is_plain else loaded.name, "heading")
+            self.tell(Output("note", paragraph(title, muted("" if loaded.is_sample else size))))
+        for note in loaded.notes:
+            self.note(note)
+        if not self.interactive:
+            return
+        with self.guarded():
+            if not loaded.is_sample:
+                names = {entry.name for entry in corpora.catalog()}
+                self.change_settings(recipe=anchored(loaded.recipe, names))
+                if self._greeted != loaded.recipe.sources:
+                    self._greeted = loaded.recipe.sources
+                    self._greet(loaded, job, asks_voice)
+            loaded.model.warm_up()
+        job.check()
+        self._measure(loaded)
+
+    def _greet(self, loaded: Loaded, job: Job, asks_voice: bool) -> None:
+        if not self._was_asked:
+            self.tips = greeting.tips_for(loaded)
+            self.tell(Changed("tips"))
+        if asks_voice and not loaded.label and voices.is_chat_log(loaded.model):
+            self.note("Whose voice should answer? /talk chooses, at any time.")
+            self.tell(UiAction("choose", "talk"))
+            return
+        safety = {name: value for name, value in self.settings.controls.items() if name == "avoid"}
+        for prompt in greeting.prompts_for(loaded):
+            if self._was_asked or self.settings.mode == "chat":
+                return
+            with suppress(lm.LmError):  # nobody asked for it, so its failure is no news
+                self.show_passages(self.generator.generate([loaded], prompt, safety, job))
 
     def _failed_to_open(self, error: Exception) -> None:
         self.complain(error)
         if isinstance(error, corpora.DownloadError):
             self.note("A small synthetic Korean corpus needs no network: /open reviews")
-            self.tell(Request("offer", "/open reviews"))
+            self.tell(UiAction("offer", "/open reviews"))
         self._measure(self.main.loaded)
 
     def _measure(self, loaded: Loaded | None) -> None:
-        """Also takes up again what was dropped for a model that then never came."""
+        """Also resumes the measuring that was cancelled for a model which then failed to open."""
         if loaded is not None and self.interactive:
             self._measuring.cancel()
-            self._measuring = self._in_background(loaded.survey.measure)
-            if self._charted is loaded:
+            self._measuring = self._in_background(loaded.measurements.measure)
+            if loaded.measurements.charts_are_wanted:
                 self.want_charts()
-            else:
-                self._charted = None
 
     def _in_background(self, measure: Callable[[Job], None]) -> Job:
         def work(job: Job) -> None:
@@ -153,20 +168,24 @@ class Session:
         return self.jobs.start(Job(), work)
 
     def want_charts(self) -> None:
-        """They take five more fits, so they are drawn only once someone is looking."""
         self._charting.cancel()
-        self._charted = self.main.loaded
-        if self._charted is not None:
+        if loaded := self.main.loaded:
+            loaded.measurements.charts_are_wanted = True
             on_each = partial(self.tell, Changed("figures"))
-            draw = partial(self._charted.survey.draw_charts, on_each=on_each)
+            draw = partial(loaded.measurements.draw_charts, on_each=on_each)
             self._charting = self._in_background(draw)
+
+    def wait(self) -> None:
+        """Until no model is on its way."""
+        self.main.wait()
+        self.rival.wait()
 
     def cancel(self) -> bool:
         """Stops a command, or else the training. Returns whether there was either."""
-        if self.main.loaded and self._lane.cancel():
+        if self.main.loaded and self.queue.cancel():
             self.note("Cancelled.")
             return True
-        self._lane.cancel()
+        self.queue.cancel()
         stopped = self.main.cancel() or self.rival.cancel()
         if stopped:
             loaded = self.main.loaded
@@ -182,50 +201,41 @@ class Session:
             getattr(okt, "stop", lambda: None)()  # it may be half imported, on another thread
         return self.jobs.wait(patience)
 
-    # Lines
+    # Output
 
-    def submit(self, line: str) -> None:
-        """Runs a line in the background, after those that came before it."""
-        if table.is_urgent(line):
-            self.run(line)
-        else:
-            self._lane.add(partial(self.run, line))
+    def generate(self, prompt: Prompt, progress: Progress) -> list[Passage]:
+        """A passage from each model in use, under the steering that is set."""
+        self._was_asked = True
+        return self.generator.generate(self.models(), prompt, self.settings.controls, progress)
 
-    def run(self, line: str, job: Job | None = None) -> None:
-        with self.guarded():
-            if len(line) > LONGEST_LINE:
-                raise lm.OptionError(f"a line has at most {LONGEST_LINE:,} characters")
-            line = one_line(line)
-            if table.is_command(line):
-                table.run(self, line, job or Job())
-            else:
-                modes.answer(self, line.removeprefix("/"), job or Job())
+    def show_passages(
+        self, passages: list[Passage], drawings: Sequence[Drawing] = (), *, follows_on: bool = False
+    ) -> None:
+        """One, or one from each model in use."""
+        drawing = self.for_each_model(drawings or [passage.drawing() for passage in passages])
+        rows = zip_longest(*(passage.text.split("\n") for passage in passages), fillvalue="")
+        text, first = "\n".join(map("\t".join, rows)), passages[0]
+        self.tell(Output("result", drawing, first.number, text, first.footnote, follows_on))
 
-    def wait(self) -> None:
-        """Until no model is on its way."""
-        self.main.wait()
-        self.rival.wait()
+    def for_each_model(self, drawings: Sequence[Drawing]) -> Drawing:
+        """Two stand side by side, each under its model's name."""
+        if len(drawings) == 1:
+            return drawings[0]
+        titles = [
+            loaded.title if loaded else "" for loaded in (self.main.loaded, self.rival.loaded)
+        ]
+        return under_titles(titles, drawings)
 
-    def suggest(self, line: str) -> Offer:
-        """Quick enough for each keystroke. It waits neither for a model nor for Java."""
-        if table.is_command(line):
-            return table.suggest(self, line)
-        loaded, rival = self.main.loaded, self.rival.loaded
-        if loaded is None or len(line) > LONGEST_LINE:
-            return Offer()
-        with self.guarded():
-            rivals = self.words.complete(rival.model, line) if rival else None
-            ghost = self.words.ghost(loaded.model, line)
-            return Offer(self.words.complete(loaded.model, line), ghost, rivals)
-        return Offer()
-
-    # Saying and storing
+    def dismiss_tips(self) -> None:
+        if self.tips:
+            self.tips = ()
+            self.tell(Changed("tips"))
 
     def show(self, drawing: Drawing) -> None:
-        self.tell(Reply("result", drawing))
+        self.tell(Output("result", drawing))
 
     def note(self, text: str) -> None:
-        self.tell(Reply("note", paragraph(muted(text))))
+        self.tell(Output("note", paragraph(muted(text)), text=text))
 
     def complain(self, error: Exception) -> None:
         if os.environ.get("QUOTH_DEBUG") == "1" and not isinstance(error, EXPECTED):
@@ -233,7 +243,7 @@ class Session:
         self.failures += 1
         message = describe(error)
         drawing = paragraph(Span(message, "bad"), margin=[Span(" ! ", "bad")])
-        self.tell(Reply("error", drawing, text=message))
+        self.tell(Output("error", drawing, text=message))
 
     @contextmanager
     def guarded(self) -> Iterator[None]:
@@ -243,9 +253,16 @@ class Session:
         except Exception as error:
             self.complain(error)
 
-    def save_settings(self) -> None:
+    # Storing
+
+    @property
+    def settings(self) -> Settings:
+        return self._settings
+
+    def change_settings(self, **changes: Any) -> None:
+        self._settings = replace(self._settings, **changes)
         self.tell(Changed("settings"))
-        self._store(self.settings.save)
+        self._store(self._settings.save)
 
     def remember(self, line: str) -> None:
         self._store(partial(self.history.add, one_line(line[:LONGEST_LINE])))

@@ -1,18 +1,35 @@
-"""One line that says which model is in use, or how far the work on the next one is."""
-
-from typing import TYPE_CHECKING
+"""Says which model is in use and how it writes, or how far the work on the next one is."""
 
 from tui.workbench.figures import percent
 from tui.workbench.lines import Line, Span, bar, fit, muted, spread, width_of
-
-if TYPE_CHECKING:
-    from tui.workbench.session import Session
+from tui.workbench.session import Session
+from tui.workbench.storage.settings import Controls
 
 _BAR_COLUMNS = 12
 
 
+def picking_controls(controls: Controls) -> list[str]:
+    """Those that choose among the likeliest next tokens, which only plain sampling has."""
+    from lm.writing.steering import Steering
+
+    return [name for name, value in controls.items() if Steering(**{name: value}).picks_tokens]
+
+
+def is_plain(session: Session) -> bool:
+    """Whether lines are samples of the n-grams as they are, and not the best that it can write."""
+    loaded = session.main.loaded
+    return loaded is not None and (
+        loaded.model.is_plain or bool(picking_controls(session.settings.controls))
+    )
+
+
+def way_of_writing(session: Session, *, briefly: bool = False) -> str:
+    way = "plain n-grams" if is_plain(session) else "best writing"
+    return way.partition(" ")[0] if briefly else way
+
+
 def status_line(
-    session: "Session", columns: int, cancel_key: str, *, with_figures: bool = False
+    session: Session, columns: int, cancel_key: str, *, with_figures: bool = False
 ) -> Line:
     loaded, rival, status = session.main.loaded, session.rival.loaded, session.status
     if status is not None:
@@ -27,11 +44,14 @@ def status_line(
         return spread(doing, [*extent, *leave], columns)
     if loaded is None:
         return fit([muted("no model")], columns)
-    name, *details = loaded.facts
+    name, *details, _ = loaded.facts
     if with_figures:
+        details.insert(0, way_of_writing(session))
         wanted = ("held-out perplexity", "vocabulary", "tokens")
-        values = {figure.name: figure.value for figure in loaded.survey.figures()}
+        values = {figure.name: figure.value for figure in loaded.measurements.figures()}
         details += [f"{figure} {values[figure]}" for figure in wanted]
+    elif not is_plain(session):  # the order and the smoothing do not decide what it writes
+        details = []
     if rival is not None:
         pairs = [pair for pair in zip(loaded.facts, rival.facts, strict=True) if len(set(pair)) > 1]
         own, other = map(" · ".join, zip(*pairs or [(name, name)], strict=True))

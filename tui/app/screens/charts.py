@@ -42,7 +42,7 @@ class ChartsScreen(Overlay[None]):
             self._session.want_charts()
         curve, zipf, frequent, sizes = (
             stacked([heading(title), paragraph(muted(meaning)), draw, paragraph()])
-            for title, meaning, draw in loaded.survey.charts()
+            for title, meaning, draw in loaded.measurements.charts()
         )
         left, right = stacked([curve, sizes]), stacked([zipf, frequent])
 

@@ -1,6 +1,7 @@
-"""A list to search and choose from: the command palette, a theme, a label, a rival model."""
+"""A list to search and choose from: the command palette, a theme, a voice, a rival model."""
 
 from collections.abc import Callable, Sequence
+from itertools import groupby
 
 from textual.app import ComposeResult
 from textual.containers import Vertical
@@ -8,26 +9,29 @@ from textual.widgets import OptionList
 
 from tui.app.painting import content
 from tui.app.screens.picking import Picking
+from tui.workbench.drawing.suggestions import Choice
 from tui.workbench.figures import width
-from tui.workbench.lines import Drawing, Span, fit, muted
-from tui.workbench.suggestions import Suggestion
+from tui.workbench.lines import Drawing, Span, cut, fit, muted
 
-_MOST_ROWS = 200
+_MOST_ROWS = 200  # of one group
+_WIDEST_NAME = 40
+_ROWS_OF_EACH = 5  # where several groups share the list, until something is typed
 
 
 class Chooser(Picking[str]):
-    """Its result is the `line` of the suggestion chosen."""
+    """Its result is the `line` of the choice taken."""
 
     def __init__(
         self,
         title: str,
-        choices: Sequence[Suggestion],
+        choices: Sequence[Choice],
         current: str = "",
         on_highlight: Callable[[str], None] | None = None,
     ) -> None:
         super().__init__("Type to search")
         self._title = title
-        self._choices = self._matches = choices
+        self._choices = choices
+        self._rows: list[Choice | str] = []  # a string is a group's heading
         self._current = current
         self._on_highlight = on_highlight
 
@@ -39,28 +43,52 @@ class Chooser(Picking[str]):
 
     def list_for(self, text: str) -> None:
         words = text.casefold().split()
-        found = [
-            choice
-            for choice in self._choices
-            if all(word in f"{choice.label} {choice.remark}".casefold() for word in words)
-        ]
         start = "".join(words[:1]).lstrip("/")
-        found.sort(key=lambda choice: not choice.label.casefold().lstrip("/").startswith(start))
-        self._matches = found[:_MOST_ROWS]
-        labels = [choice.label for choice in self._matches]
-        longest = max(map(width, labels), default=0) + 2
+        is_crowded = not words and len({one.group for one in self._choices} - {""}) > 1
+        most = _ROWS_OF_EACH if is_crowded else _MOST_ROWS
+        self._rows = []
+        found = (one for one in self._choices if _matches(one, words))
+        for group, members in groupby(found, lambda one: one.group):
+            listed = sorted(
+                members, key=lambda one: not one.label.casefold().lstrip("/").startswith(start)
+            )
+            self._rows += [group] * bool(group) + listed[:most]
+            if more := listed[most:]:
+                self._rows.append(Choice("", f"{len(more):,} more…", None, "type to search", group))
+        choices = {row: one for row, one in enumerate(self._rows) if isinstance(one, Choice)}
+        names = min(max((width(one.label) for one in choices.values()), default=0), _WIDEST_NAME)
+        current = [row for row, one in choices.items() if one.line == self._current and not text]
+        self.menu.fill(
+            (_drawing(row, names) for row in self._rows),
+            next(iter(current or choices), 0),
+            headings=set(range(len(self._rows))) - choices.keys(),
+        )
 
-        def row(choice: Suggestion) -> Drawing:
-            name = fit([Span(choice.label, "figure")], longest)
-            return lambda columns: [fit([*name, muted(choice.remark)], columns)]
-
-        place = labels.index(self._current) if not text and self._current in labels else 0
-        self.menu.fill(map(row, self._matches), place)
+    def _choice(self, row: int | None) -> Choice | None:
+        found = None if row is None else self._rows[row]
+        return found if isinstance(found, Choice) else None
 
     def on_option_list_option_highlighted(self, event: OptionList.OptionHighlighted) -> None:
-        if self._on_highlight and self.is_active and self.menu.highlighted is not None:
-            self._on_highlight(self._matches[self.menu.highlighted].label)
+        if self._on_highlight and self.is_active and (one := self._choice(self.menu.highlighted)):
+            self._on_highlight(one.label)
 
     def pick(self, row: int | None) -> None:
-        if row is not None:
-            self.finish(self._matches[row].line)
+        if (choice := self._choice(row)) and choice.line:
+            self.finish(choice.line)
+        elif choice and choice.group and not self.input.text:  # the rest of its group
+            self.input.put(f"{choice.group} ")
+
+
+def _matches(choice: Choice, words: list[str]) -> bool:
+    """A group's name finds all of it. A count of sentences is not searched."""
+    searched = (choice.label if choice.group else f"{choice.label} {choice.remark}").casefold()
+    return all(word in searched or word == choice.group for word in words)
+
+
+def _drawing(row: Choice | str, names: int) -> Drawing:
+    if isinstance(row, str):
+        return lambda columns: [fit([Span(row.capitalize(), "heading")], columns)]
+    indent = "  " * bool(row.group)
+    name = cut([Span(row.label, "figure" if row.line else "muted")], names)
+    line = [*fit([Span(indent), *name], names + 4), muted(row.remark)]
+    return lambda columns: [fit(line, columns)]

@@ -14,15 +14,17 @@ from tui.workbench.commands import table
 from tui.workbench.lines import Span, definitions, heading, paragraph, stacked
 
 _ABOUT = (
-    "Quoth counts which words follow which in a text, and guesses from that what comes next. "
-    "The order is how many words it takes in at once: 1 babbles, 3 improvises, 5 recites."
+    "Quoth learns from a text which words follow which. Then it talks, finishes your lines and "
+    "writes verse in that text's voice. All that it says is pieced together from the text."
 )
 _TO_TRY = [
-    ("wherefore art th", "Watch the completions, then press Enter"),
+    ("/talk Juliet", "Then say something. Ctrl+F gives the two of you the whole screen"),
+    ("/sonnet love", "A sonnet on a subject. Ctrl+Y copies it"),
+    ("/scene Romeo Juliet", "Two voices answer each other"),
+    ("/open reviews", "Korean film reviews: type 정말 ㅈㅁ, and press Enter"),
+    ("/add", "Your own text. With a chat export, you can talk to a friend's voice"),
     ("/about moon", "Then Ctrl+O shows whose words it stitched together"),
-    ("/label Juliet", "Then F3, to talk to her"),
-    ("/compare --order 1", "See what context is worth"),
-    ("/open reviews", "Korean movie reviews: type 정말 재"),
+    ("/compare --order 2", "Beside it, plain n-grams: each word depends only on the one before"),
 ]
 
 

@@ -17,11 +17,12 @@ from tui.app.widgets.canvas import Canvas
 from tui.app.widgets.corpus_pane import CorpusPane
 from tui.app.widgets.model_pane import ModelPane
 from tui.app.widgets.repl_pane import ReplPane
+from tui.workbench import interpreter
 from tui.workbench.commands import table
-from tui.workbench.events import Changed, Event, Reply, Request
-from tui.workbench.lines import Span
+from tui.workbench.events import Changed, Event, Output, UiAction
+from tui.workbench.lines import Span, width_of
 from tui.workbench.session import Session
-from tui.workbench.status import status_line
+from tui.workbench.status import status_line, way_of_writing
 
 _SMALLEST_UNFOLDED = (76, 22)
 _WIDE = 120
@@ -39,13 +40,14 @@ class MainScreen(Screen[None]):
         super().__init__()
         self.corpus, self.model = CorpusPane(session), ModelPane(session)
         self.repl = ReplPane(session)
-        self.prompt = self.repl.editor.prompt
+        self.prompt = self.repl.prompt_area.prompt
         self._session = session
         self._top, self._hint = ButtonBar(id="top"), Canvas(id="hint")
         self._footer = KeyBar(keys.MAIN)
         self._pane = "repl"
+        self._is_full = False  # whether the conversation has the whole screen
         self._interrupted = 0.0
-        self.set_classes(self._layout_for(size))  # now, or everything would be styled twice
+        self.set_classes(self._layout_for(size))  # before mounting, to style only once
 
     def compose(self) -> ComposeResult:
         yield self._top
@@ -71,9 +73,10 @@ class MainScreen(Screen[None]):
         width, height = size
         comparing = self._session.rival.loaded is not None
         small = width < _SMALLEST_UNFOLDED[0] or height < _SMALLEST_UNFOLDED[1]
-        folded = small or (comparing and width < _WIDE + 30)
+        folded = small or self._is_full or (comparing and width < _WIDE + 30)
         layout = "-folded" if folded else "-wide" if width >= _WIDE else "-medium"
         wanted = {layout, f"-at-{self._pane}" if folded else "-unfolded"}
+        wanted |= {"-full"} if self._is_full else set()
         return wanted | ({"-short"} if height < _SMALLEST_UNFOLDED[1] else set())
 
     def _arrange(self) -> None:
@@ -81,27 +84,39 @@ class MainScreen(Screen[None]):
             self.set_classes(wanted)
         width, folded = self.app.size.width, self.has_class("-folded")
         self._hint.styles.width = width if folded else min(width - _CORPUS_COLUMNS, _WIDEST_HINT)
-        self._footer.offer([key for key in keys.MAIN if not folded or "pane" not in key.action])
+        offered = [key for key in keys.MAIN if not self._has_tabs or "pane" not in key.action]
+        if self._is_full:
+            offered[offered.index(keys.FULL)] = keys.FULL._replace(label="Panes")
+        self._footer.offer(offered)
         self._show_status()
+
+    @property
+    def _has_tabs(self) -> bool:
+        return self.has_class("-folded") and not (self._is_full and self._pane == "repl")
 
     def _show_status(self) -> None:
         buttons: list[Button] = [([Span(" Quoth ", "tab"), Span(" ")], "help")]
-        if self.has_class("-folded"):
+        if self._has_tabs:
             buttons = [
                 (tab(key, label, pane == self._pane), f"pane('{pane}')")
                 for pane, key, label in _TABS
             ]
             buttons.append(([Span(" ")], ""))
         session = self._session
-        # Drawn now, so that the bar can tell whether it has changed.
-        room = self.app.size.width - 1 - sum(len(span.text) for look, _ in buttons for span in look)
-        line = status_line(session, max(room, 2), "Esc")
-        self._top.show_buttons(buttons, lambda _: [line])
+        width = self.app.size.width
+        way: list[Span] = []
+        if session.main.loaded and session.status is None:
+            name = way_of_writing(session, briefly=width < _SMALLEST_UNFOLDED[0])
+            way = [Span(f" {keys.PLAIN.shown}", "key"), Span(f" {name}")]
+        room = width - 1 - width_of(way) - sum(width_of(look) for look, _ in buttons)
+        buttons += [(status_line(session, max(room, 2), "Esc"), ""), (way, keys.PLAIN.action)]
+        self._top.show_buttons(buttons)
 
     def receive(self, event: Event) -> None:
         match event:
-            case Reply(kind):
+            case Output(kind):
                 self.repl.transcript.add(event)
+                self.repl.show_hint()
                 if kind == "error" and self.has_class("-folded") and self._pane != "repl":
                     self.action_pane("repl")
             case Changed("status"):
@@ -111,19 +126,26 @@ class MainScreen(Screen[None]):
                 self._arrange()
                 self.corpus.show_catalog()
                 self.model.show_model()
-                self.repl.editor.suggest()
+                self.repl.show_settings()
             case Changed("figures"):
                 self.model.show_model()
                 self._show_hint()
             case Changed("catalog"):
                 self.corpus.show_catalog()
             case Changed("settings"):
+                self._show_status()
                 self.repl.show_settings()
-            case Request("clear"):
+            case Changed("tips"):
+                self.repl.prompt_area.suggest()
+            case UiAction("clear"):
                 self.repl.transcript.clear()
-            case Request("offer", text) if not self.prompt.text:
+                self.repl.show_hint()
+            case UiAction("choose", command) if self.is_active and not self.prompt.text:
+                self.action_pane("repl")
+                self.action_choose(command)
+            case UiAction("offer", text) if not self.prompt.text:
                 self._offer(text)
-            case Request("browse"):
+            case UiAction("browse"):
                 self.action_add()
 
     def on_descendant_focus(self, event: events.DescendantFocus) -> None:
@@ -156,20 +178,32 @@ class MainScreen(Screen[None]):
         self.set_focus(first.get(name, self.prompt))
 
     def action_run(self, line: str) -> None:
-        self._session.submit(line)
+        interpreter.submit(self._session, line)
 
     def action_mode(self, mode: str) -> None:
         self.action_pane("repl")
-        self._session.submit(f"/{mode}")
+        interpreter.submit(self._session, f"/{mode}")
 
     def action_on_line(self, command: str) -> None:
-        self._session.submit(f"/{command} {self.repl.transcript.chosen_number or ''}")
+        interpreter.submit(self._session, f"/{command} {self.repl.transcript.chosen_number or ''}")
+        self.action_pane("repl")
+
+    def action_on_text(self, command: str) -> None:
+        """With no line chosen, a conversation or a poem in the making is taken whole."""
+        is_whole = self._session.settings.mode in ("chat", "verse")
+        which = self.repl.transcript.chosen_number or "all" * is_whole
+        interpreter.submit(self._session, f"/{command} {which}")
+        self.action_pane("repl")
+
+    def action_full(self) -> None:
+        self._is_full = not self._is_full
         self.action_pane("repl")
 
     def action_escape(self) -> None:
         if not self._session.cancel():
             if self.focused is self.prompt and table.is_command(self.prompt.text):
                 self.prompt.put("")
+            self.repl.prompt_area.close_list()
             self.action_pane("repl")
 
     def action_interrupt(self) -> None:
@@ -220,16 +254,16 @@ class MainScreen(Screen[None]):
 
     def action_compare(self) -> None:
         if self._session.rival.recipe:
-            self._session.submit("/compare off")
+            interpreter.submit(self._session, "/compare off")
         else:
             self.action_pane("repl")
             self.action_choose("compare")
 
     def _run_chosen(self, line: str | None) -> None:
         if line:
-            self._session.submit(line)
+            interpreter.submit(self._session, line)
         else:
-            self._session.tell(Changed("settings"))  # which undoes a theme's preview
+            self._session.tell(Changed("settings"))  # undoes a theme's preview
 
     async def _run_at_the_prompt(self, line: str | None) -> None:
         if line is None:
@@ -240,4 +274,4 @@ class MainScreen(Screen[None]):
             self._offer(line)
         else:
             self.action_pane("repl")
-            self._session.submit(line)
+            interpreter.submit(self._session, line)

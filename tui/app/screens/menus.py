@@ -7,8 +7,8 @@ from textual.app import App
 from tui.app import keys
 from tui.app.screens.chooser import Chooser
 from tui.workbench.commands import table, training
+from tui.workbench.drawing.suggestions import Choice
 from tui.workbench.session import Session
-from tui.workbench.suggestions import Suggestion
 
 _SCREENS = (
     "help",
@@ -17,20 +17,21 @@ _SCREENS = (
     "charts",
     "trie",
     "compare",
+    "full",
     "choose('theme')",
 )
-_TITLES = {"compare": "Compare with"}
+_TITLES = {"compare": "Compare with", "talk": "Talk to", "label": "Voice"}
 
 
 def palette() -> Chooser:
     """A choice is an action of the main screen, or a command. An unfinished one ends in a space."""
     screens = [
-        Suggestion(key.action, key.label, None, f"{key.meaning} ({key.spelled})")
+        Choice(key.action, key.label, None, f"{key.meaning} ({key.spelled})")
         for key in keys.MAIN
         if key.action in _SCREENS
     ]
     commands = [
-        Suggestion(f"/{one.name}" + " " * one.needs_argument, f"/{one.name}", None, one.summary)
+        Choice(f"/{one.name}" + " " * one.needs_argument, f"/{one.name}", None, one.summary)
         for one in table.COMMANDS.values()
     ]
     return Chooser("Commands", [*screens, *commands])
@@ -39,6 +40,8 @@ def palette() -> Chooser:
 def values_of(app: App[Any], session: Session, name: str) -> Chooser:
     choices = table.choices(session, table.COMMANDS[name], "")
     if name == "theme":
-        return Chooser("Theme", choices, app.theme, lambda theme: setattr(app, "theme", theme))
-    current = training.current_values(session).get(name, "")
+        current = f"/theme {app.theme}"
+        return Chooser("Theme", choices, current, lambda theme: setattr(app, "theme", theme))
+    value = training.current_values(session).get("label" if name == "talk" else name)
+    current = f"/{name} {value}"
     return Chooser(_TITLES.get(name, name.title()), choices, current)

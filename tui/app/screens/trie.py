@@ -12,12 +12,12 @@ from tui.app.painting import content
 from tui.app.screens.picking import Picking
 from tui.app.widgets.bars import KeyBar
 from tui.app.widgets.canvas import Canvas
-from tui.workbench import trie_walk
 from tui.workbench.jobs import Job, Lane
 from tui.workbench.lines import Span
+from tui.workbench.models import trie_walk
+from tui.workbench.models.slot import Loaded
+from tui.workbench.models.trie_walk import END, START, Node
 from tui.workbench.session import Session
-from tui.workbench.slot import Loaded
-from tui.workbench.trie_walk import END, START, Node
 
 _ROWS = 100
 _KEYS = [

@@ -6,7 +6,7 @@ from textual import events
 
 from tui.app.keys import Key
 from tui.app.widgets.canvas import Canvas
-from tui.workbench.lines import Drawing, Line, Span, width_of
+from tui.workbench.lines import Line, Span, width_of
 
 Button = tuple[Line, str]  # how it looks, and the screen's action that a click runs
 
@@ -14,15 +14,10 @@ Button = tuple[Line, str]  # how it looks, and the screen's action that a click 
 class ButtonBar(Canvas):
     _buttons: Sequence[Button] = ()
 
-    def show_buttons(self, buttons: Sequence[Button], rest: Drawing | None = None) -> None:
+    def show_buttons(self, buttons: Sequence[Button]) -> None:
         self._buttons = buttons
         line = [span for look, _ in buttons for span in look]
-
-        def draw(columns: int) -> list[Line]:
-            room = columns - width_of(line)
-            return [line + (rest(room)[0] if rest and room > 2 else [])]
-
-        self.show(draw)
+        self.show(lambda columns: [line])
 
     async def on_click(self, event: events.Click) -> None:
         edge = self.gutter.left
@@ -35,7 +30,7 @@ class ButtonBar(Canvas):
 
 
 class KeyBar(ButtonBar):
-    """As many keys as fit, the most needed first."""
+    """As many keys as fit, by their rank."""
 
     def __init__(self, keys: Sequence[Key]) -> None:
         super().__init__()
@@ -48,7 +43,7 @@ class KeyBar(ButtonBar):
     def on_resize(self) -> None:
         looks = {key: [Span(f" {key.shown}", "key"), Span(f" {key.label} ")] for key in self._keys}
         room, kept = self.content_size.width + 1, set()
-        for key in sorted((key for key in self._keys if key.need), key=lambda key: key.need):
+        for key in sorted((key for key in self._keys if key.rank), key=lambda key: key.rank):
             room -= width_of(looks[key])
             if room >= 0:
                 kept.add(key)

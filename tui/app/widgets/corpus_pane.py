@@ -10,7 +10,7 @@ from textual.widgets import OptionList
 import corpora
 from tui.app.widgets.canvas import Canvas
 from tui.app.widgets.menu import Menu
-from tui.workbench import paths, previews
+from tui.workbench import interpreter, paths, previews
 from tui.workbench.commands import table, training
 from tui.workbench.lines import Drawing, Line, Span, fit, muted, paragraph, spread, stacked
 from tui.workbench.session import Session
@@ -104,7 +104,8 @@ class CorpusPane(Vertical):
             return stacked([previews.of_entry(entry), paragraph(Span(keys, "bar"))])
         if option := self._option:
             value = self._values[option]
-            remark = dict(training.values_of(self._session, option)).get(value)
+            choices = training.values_of(self._session, option)
+            remark = next((choice.remark for choice in choices if choice.line == value), "")
             summary = table.COMMANDS[option].summary
             return stacked(
                 [
@@ -113,35 +114,37 @@ class CorpusPane(Vertical):
                     paragraph(Span("Left and Right step · Enter lists", "bar")),
                 ]
             )
-        return paragraph(Span("Your own text: plain, a table, a play or a folder. It stays put."))
+        return paragraph(Span("Your own text: a chat export, a book, a table or a folder."))
 
     async def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
         row = event.option_index
         if event.option_list is self.options:
             await self.screen.run_action(f"choose('{list(self._values)[row]}')")
         elif row < len(self._catalog):
-            self._session.submit(f"/open {self._catalog[row].name}")
+            interpreter.submit(self._session, f"/open {self._catalog[row].name}")
             await self.screen.run_action("pane('repl')")
         else:
             await self.screen.run_action("add")
 
     def action_step(self, step: int) -> None:
         if option := self._option:
-            values = [value for value, _ in training.values_of(self._session, option)]
+            choices = training.values_of(self._session, option)
+            values = training.STEPS.get(option) or [choice.line for choice in choices]
             now = training.current_values(self._session)[option]
             place = values.index(now) + step if now in values else 0
             if 0 <= place < len(values):
-                self._session.run(f"/{option} {values[place]}")  # at once, for the next step
+                # Not queued, since the next step starts from this one's value.
+                interpreter.run(self._session, f"/{option} {values[place]}")
 
     async def action_preview(self) -> None:
         if entry := self._entry:
-            self._session.submit(f"/preview {entry.name}")
+            interpreter.submit(self._session, f"/preview {entry.name}")
             if self.screen.has_class("-folded"):
                 await self.screen.run_action("pane('repl')")
 
     def action_forget(self) -> None:
         if entry := self._entry:
-            self._session.submit(f"/forget {entry.name}")
+            interpreter.submit(self._session, f"/forget {entry.name}")
 
 
 def _unlisted(source: str) -> corpora.Entry:

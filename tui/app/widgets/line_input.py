@@ -7,9 +7,9 @@ from textual.binding import Binding, BindingType
 from textual.widgets import TextArea
 
 from tui.app.painting import content
-from tui.workbench.keyboard import LONGEST_LINE, one_line
 from tui.workbench.lines import Span
 from tui.workbench.plain import plain
+from tui.workbench.text.keyboard import LONGEST_LINE, one_line
 
 _EDITING = {
     "left": "cursor_left",
@@ -39,7 +39,8 @@ class LineInput(TextArea, inherit_bindings=False):
         self.hint(hint)
 
     def hint(self, text: str) -> None:
-        self.placeholder = content([Span(text)])
+        if self.placeholder != (hint := content([Span(text)])):
+            self.placeholder = hint
 
     def put(self, text: str) -> None:
         self.replace(plain(text), (0, 0), self.document.end)

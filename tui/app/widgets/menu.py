@@ -1,6 +1,6 @@
 """A list of drawings to choose from."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from textual import events
 from textual.style import Style
@@ -18,10 +18,17 @@ class Menu(OptionList):
         super().__init__(id=id, compact=True)
         self.can_focus = focusable
 
-    def fill(self, rows: Iterable[Drawing], highlighted: int | None = None) -> None:
+    def fill(
+        self,
+        rows: Iterable[Drawing],
+        highlighted: int | None = None,
+        headings: Collection[int] = (),
+    ) -> None:
         """The highlight stays where it was, unless it is given a place."""
         place = (self.highlighted or 0) if highlighted is None else highlighted
-        self.set_options([Option(Drawn(row)) for row in rows])
+        self.set_options(
+            [Option(Drawn(row), disabled=at in headings) for at, row in enumerate(rows)]
+        )
         self.highlighted = min(place, self.option_count - 1) if self.option_count else None
 
     def get_visual_style(self, *component_classes: str, partial: bool = False) -> Style:
@@ -38,5 +45,8 @@ class Menu(OptionList):
             event.prevent_default()
 
     def move(self, rows: int) -> None:
-        if self.option_count:
-            self.highlighted = min(max((self.highlighted or 0) + rows, 0), self.option_count - 1)
+        """Over the headings."""
+        places = [place for place, option in enumerate(self.options) if not option.disabled]
+        if self.highlighted in places:
+            step = places.index(self.highlighted) + rows
+            self.highlighted = places[min(max(step, 0), len(places) - 1)]

@@ -6,9 +6,8 @@ from textual.containers import Vertical, VerticalScroll
 from tui.app.widgets.canvas import Canvas
 from tui.app.widgets.menu import Menu
 from tui.workbench.lines import Drawing, Span, heading, muted, paragraph, stacked
+from tui.workbench.models.measurements import Figure
 from tui.workbench.session import Session
-from tui.workbench.slot import Loaded
-from tui.workbench.survey import Figure
 
 _ROWS_FOR_CHARTS = 20
 
@@ -22,7 +21,6 @@ class ModelPane(Vertical):
         self._charts = Canvas()
         self._scroller = VerticalScroll(self._charts, id="charts")
         self._session = session
-        self._charted: Loaded | None = None
         self.border_title = "Model"
 
     def compose(self) -> ComposeResult:
@@ -37,17 +35,16 @@ class ModelPane(Vertical):
         loaded = self._session.main.loaded
         if loaded is None:
             return
-        if (figures := loaded.survey.figures()) != self.figures:
+        if (figures := loaded.measurements.figures()) != self.figures:
             self.figures = figures
             self.menu.fill(figure.draw for figure in figures)
         self.border_title = "Model of a sample" if loaded.is_sample else "Model"
         if not self.has_class("-tall"):
             return
-        charts = loaded.survey.charts()[:-1]  # the figures show the n-grams by order already
+        charts = loaded.measurements.charts()[:-1]  # the figures show the n-grams by order already
         parts = [stacked([paragraph(), heading(chart.title), chart.draw]) for chart in charts]
         self._charts.show(stacked(parts))
-        if self._charted is not loaded:
-            self._charted = loaded
+        if not loaded.measurements.charts_are_wanted:
             self._session.want_charts()
 
     def explanation(self) -> Drawing | None:

@@ -1,4 +1,4 @@
-"""What has been said so far. It keeps only the latest replies, and paints only what shows."""
+"""What has been said so far. It keeps only the latest output, and paints only what shows."""
 
 from collections import deque
 from typing import ClassVar
@@ -11,14 +11,14 @@ from textual.strip import Strip
 from textual.visual import Visual
 
 from tui.app.painting import Drawn
-from tui.workbench.author import LINES_KEPT
-from tui.workbench.events import Reply
-from tui.workbench.lines import Line, Span, muted, text_of
+from tui.workbench.events import Output
+from tui.workbench.generating.generator import LINES_KEPT
+from tui.workbench.lines import Line, Span, muted, with_footnote
 
 ROWS_KEPT = 5000
 _WHILE_EMPTY = {
-    1: [muted("Quoth learns which words follow which")],
-    2: [muted("in a text, and then writes more.")],
+    1: [muted("Quoth learns from a text, and then talks")],
+    2: [muted("and writes in its voice.")],
     4: [muted("F1 has things to try.")],
 }
 
@@ -31,10 +31,10 @@ class Transcript(ScrollView, can_focus=True):
 
     def __init__(self) -> None:
         super().__init__()
-        self.replies: deque[Reply] = deque()
-        self._heights: deque[int] = deque()
-        self._rows: list[tuple[Reply, Line]] = []
-        self._chosen: Reply | None = None
+        self.outputs: deque[Output] = deque()
+        self._drawn: deque[list[Line]] = deque()  # for each output
+        self._rows: list[tuple[Output, Line]] = []
+        self._chosen: Output | None = None
         self._columns = 0
 
     @property
@@ -42,85 +42,89 @@ class Transcript(ScrollView, can_focus=True):
         """Of the line that the person has picked out, if any."""
         return self._chosen.number if self._chosen and self.has_focus else None
 
-    def add(self, reply: Reply) -> None:
-        self._append(reply)
-        while len(self.replies) > LINES_KEPT or (
-            len(self._rows) > ROWS_KEPT and len(self.replies) > 1
+    def add(self, output: Output) -> None:
+        self.outputs.append(output)
+        self._drawn.append(output.draw(self._columns) if self._columns else [])
+        while len(self.outputs) > LINES_KEPT or (
+            sum(map(len, self._drawn)) > ROWS_KEPT and len(self.outputs) > 1
         ):
-            self.replies.popleft()
-            del self._rows[: self._heights.popleft()]
-        if reply.number is not None:
-            self._chosen = reply
-        self._rows_changed()
+            self.outputs.popleft()
+            self._drawn.popleft()
+        if output.number is not None:
+            self._chosen = output
+        self._lay_out()
+        self._scroll_to_the_end()
 
     def clear(self) -> None:
-        self._redraw([])
+        self.outputs.clear()
+        self._drawn.clear()
+        self._lay_out()
 
-    def _append(self, reply: Reply) -> None:
-        lines = reply.draw(self._columns) if self._columns else []
-        # A last row that holds only a seed, far to the right, is gap enough.
-        spaced = not self._rows or text_of(self._rows[-1][1]).startswith(" " * 16)
-        if not spaced and _needs_gap(self.replies[-1], reply):
-            lines = [[], *lines]
-        self.replies.append(reply)
-        self._heights.append(len(lines))
-        self._rows += [(reply, line) for line in lines]
-
-    def _redraw(self, replies: list[Reply]) -> None:
-        self.replies, self._heights, self._rows = deque(), deque(), []
-        for reply in replies:
-            self._append(reply)
-        self._rows_changed()
-
-    def _rows_changed(self) -> None:
+    def _lay_out(self) -> None:
+        self._rows = []
+        before = None
+        for output, lines in zip(self.outputs, self._drawn, strict=True):
+            if output is self._chosen and self.has_focus and lines:
+                lines = with_footnote(lines, output.footnote, self._columns)
+            if before and _needs_gap(before, output):
+                self._rows.append((output, []))
+            self._rows += [(output, line) for line in lines]
+            before = output
         self.virtual_size = Size(0, len(self._rows))
-        self.scroll_end(animate=False, immediate=True, force=True, x_axis=False)
         self.refresh()
+
+    def _scroll_to_the_end(self) -> None:
+        self.scroll_end(animate=False, immediate=True, force=True, x_axis=False)
 
     def on_resize(self) -> None:
         columns = self.scrollable_content_region.width - 2  # a margin each side
         if columns != self._columns and columns > 8:
             self._columns = columns
-            self._redraw(list(self.replies))
-        else:
-            self._rows_changed()
+            self._drawn = deque(output.draw(columns) for output in self.outputs)
+            self._lay_out()
+        self._scroll_to_the_end()
 
     def render_line(self, y: int) -> Strip:
         row, width = y + self.scroll_offset.y, self.scrollable_content_region.width
         line: Line = []
         marked = False
         if row < len(self._rows):
-            reply, line = self._rows[row]
-            marked = reply is self._chosen and self.has_focus and bool(line)
+            output, line = self._rows[row]
+            marked = output is self._chosen and self.has_focus and bool(line)
         elif not self._rows:
             line = _WHILE_EMPTY.get(row, [])
         drawn = Drawn(lambda _: [[Span("▌" if marked else " ", "key"), *line]])
         return Visual.to_strips(self, drawn, width, 1, self.visual_style, pad=True)[0]
 
     def action_choose(self, step: int) -> None:
-        written = [reply for reply in self.replies if reply.number is not None]
-        place = written.index(self._chosen) + step if self._chosen in written else -1
-        if not 0 <= place < len(written):
+        numbered = [output for output in self.outputs if output.number is not None]
+        place = numbered.index(self._chosen) + step if self._chosen in numbered else -1
+        if 0 <= place < len(numbered):
+            self._choose(numbered[place])
+        else:
             self.scroll_relative(y=step, animate=False)
-            return
-        self._chosen = written[place]
-        rows = [row for row, (reply, _) in enumerate(self._rows) if reply is self._chosen]
-        top = min(max(self.scroll_offset.y, rows[-1] + 1 - self.size.height), rows[0])
-        self.scroll_to(y=top, animate=False)
-        self.refresh()
+
+    def _choose(self, chosen: Output | None) -> None:
+        self._chosen = chosen
+        self._lay_out()
+        if rows := [row for row, (output, _) in enumerate(self._rows) if output is chosen]:
+            top = min(max(self.scroll_offset.y, rows[-1] + 1 - self.size.height), rows[0])
+            self.scroll_to(y=top, animate=False, immediate=True, force=True)
 
     def on_click(self, event: events.Click) -> None:
         row = event.y + self.scroll_offset.y
         if row < len(self._rows) and self._rows[row][0].number is not None:
-            self._chosen = self._rows[row][0]
-            self.refresh()
+            self._choose(self._rows[row][0])
 
-    def on_focus(self) -> None:
-        self.refresh()
+    def watch_has_focus(self, has_focus: bool) -> None:
+        """Only a chosen line shows its seed, and that may take a row."""
+        super().watch_has_focus(has_focus)
+        was_at_the_end = self.is_vertical_scroll_end
+        self._lay_out()
+        if was_at_the_end:
+            self._scroll_to_the_end()
 
-    def on_blur(self) -> None:
-        self.refresh()
 
-
-def _needs_gap(before: Reply, after: Reply) -> bool:
-    return before.kind != "echo" and not before.kind == after.kind == "note"
+def _needs_gap(before: Output, after: Output) -> bool:
+    is_an_answer = before.kind == "echo" or after.follows_on
+    return not is_an_answer and not before.kind == after.kind == "note"

@@ -5,18 +5,20 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from lm import OptionError
+from tui.workbench.drawing.suggestions import Choice
+from tui.workbench.generating.passages import Passage
 from tui.workbench.jobs import Job
-from tui.workbench.revising import parsed
-from tui.workbench.written import Written
+from tui.workbench.models.arguments import parsed
+from tui.workbench.paths import beginning_with, last_part
+from tui.workbench.session import Session
 
 if TYPE_CHECKING:
     from lm import Model
-    from tui.workbench.session import Session
 
 
 @dataclass(frozen=True)
 class Call:
-    session: "Session"
+    session: Session
     name: str
     text: str  # what follows the name
     progress: Job
@@ -31,19 +33,19 @@ class Call:
             raise OptionError(f"/{self.name} takes a number from 1 to {most}")
         return count
 
-    def line(self) -> Written:
-        """The generated line with the number given, or else the last."""
-        return self.session.author.line(
+    def passage(self) -> Passage:
+        """The one with the number given, or else the last."""
+        return self.session.generator.passage(
             parsed(f"/{self.name}", self.text, int) if self.text else None
         )
 
 
-# From the argument so far to whole arguments, each with a remark.
-Choices = Callable[["Session", str], Iterable[tuple[str, str]]]
+# From the argument so far to whole arguments. The table puts the command's name before each.
+Choices = Callable[[Session, str], Iterable[Choice]]
 
 
 @dataclass(frozen=True)
-class Command:
+class SlashCommand:
     name: str
     arguments: str  # as help shows them; optional ones are in brackets
     summary: str
@@ -60,5 +62,13 @@ class Command:
         return self.arguments[:1] not in ("", "[")
 
 
+def value(text: str, remark: str = "", group: str = "") -> Choice:
+    return Choice(text, last_part(text), None, remark, group)
+
+
+def file_names(session: Session, typed: str) -> Iterable[Choice]:
+    return map(value, beginning_with(typed))
+
+
 def among(*values: str) -> Choices:
-    return lambda session, typed: ((value, "") for value in values)
+    return lambda session, typed: map(value, values)

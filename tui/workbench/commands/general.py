@@ -3,10 +3,10 @@
 from corpora import home
 from lm import LmError
 from lm.options import check_choice
-from tui.workbench.commands.command import Call, Command, among
-from tui.workbench.events import Request
+from tui.workbench.commands.command import Call, SlashCommand, among, value
+from tui.workbench.events import UiAction
 from tui.workbench.lines import Span, paragraph, stacked
-from tui.workbench.settings import WORDS_FILE, write_private
+from tui.workbench.storage.settings import WORDS_FILE, write_private
 
 _LINES_SHOWN = 20
 
@@ -15,8 +15,7 @@ def _theme(call: Call) -> None:
     if not call.session.themes:
         raise LmError("there are no themes here: the terminal's own colours are used")
     check_choice("theme", call.text, call.session.themes)
-    call.session.settings.theme = call.text
-    call.session.save_settings()
+    call.session.change_settings(theme=call.text)
 
 
 def _history(call: Call) -> None:
@@ -40,29 +39,36 @@ def _words(call: Call) -> None:
         call.session.note("Completion no longer favours the words that you typed.")
 
 
+def _clear(call: Call) -> None:
+    call.session.generator.clear()
+    call.session.tell(UiAction("clear"))
+
+
 def _cancel(call: Call) -> None:
     if not call.session.cancel():
         call.session.note("There is nothing to cancel.")
 
 
 COMMANDS = [
-    Command(
+    SlashCommand(
         "theme",
         "NAME",
         "Change the app's colours",
         _theme,
-        lambda session, typed: ((name, "") for name in session.themes),
+        lambda session, typed: map(value, session.themes),
         urgent=True,
     ),
-    Command("history", "[clear]", "Show or erase what you typed", _history, among("clear")),
-    Command(
+    SlashCommand("history", "[clear]", "Show or erase what you typed", _history, among("clear")),
+    SlashCommand(
         "words",
         "save|forget",
         "Keep or drop the typed words that completion favours",
         _words,
         among("save", "forget"),
     ),
-    Command("clear", "", "Clear the transcript", lambda call: call.session.tell(Request("clear"))),
-    Command("cancel", "", "Stop the training or the command", _cancel, urgent=True),
-    Command("quit", "", "Leave", lambda call: call.session.tell(Request("quit")), urgent=True),
+    SlashCommand("clear", "", "Clear the transcript, and end the conversation", _clear),
+    SlashCommand("cancel", "", "Stop the training or the command", _cancel, urgent=True),
+    SlashCommand(
+        "quit", "", "Leave", lambda call: call.session.tell(UiAction("quit")), urgent=True
+    ),
 ]

@@ -2,26 +2,26 @@
 
 from corpora import Corpus
 from lm import OptionError
-from tui.workbench import charts, modes, survey, trie_walk
-from tui.workbench.commands.command import Call, Command
+from tui.workbench.commands.command import Call, SlashCommand
+from tui.workbench.drawing import charts
 from tui.workbench.figures import number, percent
 from tui.workbench.lines import Drawing, Span, definitions, heading, muted, paragraph, stacked
-from tui.workbench.slot import Loaded
+from tui.workbench.models import measurements, trie_walk
+from tui.workbench.models.slot import Loaded
 
 _ROWS = 10
 _WIDEST_FIGURES = 40
 
 
 def _stats(call: Call) -> None:
-    models = call.session.models()
     drawings = []
-    for loaded in models:
-        loaded.survey.measure(call.progress)
-        parts = [_narrow(stacked(figure.draw for figure in loaded.survey.figures()))]
+    for loaded in call.session.models():
+        loaded.measurements.measure(call.progress)
+        parts = [_narrow(stacked(figure.draw for figure in loaded.measurements.figures()))]
         if weights := loaded.model.describe_weights():
             parts.append(paragraph(muted("weights "), Span(weights)))
         drawings.append(stacked(parts))
-    call.session.show(modes.for_each(models, drawings))
+    call.session.show(call.session.for_each_model(drawings))
 
 
 def _narrow(draw: Drawing) -> Drawing:
@@ -29,12 +29,12 @@ def _narrow(draw: Drawing) -> Drawing:
 
 
 def _glossary(call: Call) -> None:
-    figures = call.session.main.require().survey.figures()
+    figures = call.session.main.require().measurements.figures()
     call.session.show(definitions([(one.name.strip(), one.meaning) for one in figures]))
 
 
 def _charts(call: Call) -> None:
-    found = call.session.main.require().survey
+    found = call.session.main.require().measurements
     found.draw_charts(call.progress)
     for chart in found.charts():
         parts = [heading(chart.title), paragraph(muted(chart.meaning)), chart.draw]
@@ -43,7 +43,7 @@ def _charts(call: Call) -> None:
 
 def _top(call: Call) -> None:
     order = call.count(call.model.order, call.model.order)
-    call.session.show(survey.most_frequent(call.model, order, _ROWS))
+    call.session.show(measurements.most_frequent(call.model, order, _ROWS))
 
 
 def _trie(call: Call) -> None:
@@ -58,7 +58,7 @@ def _probability(call: Call) -> None:
     models = call.session.models()
     values = [loaded.model.probability(word, given or None) for loaded in models]
     drawings = [paragraph(Span(f"{name} = "), Span(f"{value:.5g}", "figure")) for value in values]
-    call.session.show(modes.for_each(models, drawings))
+    call.session.show(call.session.for_each_model(drawings))
 
 
 def _find(call: Call) -> None:
@@ -92,10 +92,10 @@ def _text_for(loaded: Loaded, call: Call) -> Corpus | None:
 
 
 def _evaluate(call: Call) -> None:
-    models = call.session.models()
     drawings = []
-    for loaded in models:
-        found = loaded.model.evaluate(_text_for(loaded, call), progress=call.progress)
+    for loaded in call.session.models():
+        text = _text_for(loaded, call)
+        found = loaded.model.evaluate(text, progress=call.progress)
         rows = [
             ("perplexity", number(found.perplexity)),
             ("known words only", number(found.perplexity_known)),
@@ -105,8 +105,10 @@ def _evaluate(call: Call) -> None:
             ("first guess right", percent(found.accuracy[0])),
             ("among first five", percent(found.accuracy[1])),
         ]
-        drawings.append(_narrow(stacked(survey.Figure(*row, "").draw for row in rows)))
-    call.session.show(modes.for_each(models, drawings))
+        if labelled := loaded.model.label_accuracy(text, progress=call.progress):
+            rows.append(("label guessed right", percent(labelled.overall)))
+        drawings.append(_narrow(stacked(measurements.Figure(*row, "").draw for row in rows)))
+    call.session.show(call.session.for_each_model(drawings))
 
 
 def _keystrokes(call: Call) -> None:
@@ -117,14 +119,14 @@ def _keystrokes(call: Call) -> None:
 
 
 COMMANDS = [
-    Command("stats", "", "Show the model's figures", _stats),
-    Command("glossary", "", "Say what each figure means", _glossary),
-    Command("charts", "", "Draw perplexity by order, Zipf and more", _charts),
-    Command("top", "[ORDER]", "List the most frequent n-grams", _top),
-    Command("trie", "[CONTEXT]", "List what followed a context", _trie),
-    Command("prob", "TEXT", "The last word's probability after the rest", _probability),
-    Command("find", "TEXT", "Find a phrase in the corpus", _find),
-    Command("rank", "TEXT | TEXT", "Say which sentence is likelier", _rank),
-    Command("eval", "[SOURCE]", "Evaluate on held-out text, or on another", _evaluate),
-    Command("keystrokes", "[SOURCE]", "Measure the keys that completion saves", _keystrokes),
+    SlashCommand("stats", "", "Show the model's figures", _stats),
+    SlashCommand("glossary", "", "Say what each figure means", _glossary),
+    SlashCommand("charts", "", "Draw perplexity by order, Zipf and more", _charts),
+    SlashCommand("top", "[ORDER]", "List the most frequent n-grams", _top),
+    SlashCommand("trie", "[CONTEXT]", "List what followed a context", _trie),
+    SlashCommand("prob", "TEXT", "The last word's probability after the rest", _probability),
+    SlashCommand("find", "TEXT", "Find a phrase in the corpus", _find),
+    SlashCommand("rank", "TEXT | TEXT", "Say which sentence is likelier", _rank),
+    SlashCommand("eval", "[SOURCE]", "Evaluate on held-out text, or on another", _evaluate),
+    SlashCommand("keystrokes", "[SOURCE]", "Measure the keys that completion saves", _keystrokes),
 ]

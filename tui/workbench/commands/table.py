@@ -1,20 +1,24 @@
 """Finds, runs, completes and lists the commands."""
 
-from typing import TYPE_CHECKING
-
 from lm import OptionError
-from tui.workbench.commands import general, inspecting, steering, training, writing
-from tui.workbench.commands.command import Call, Command
-from tui.workbench.events import Reply
+from tui.workbench.commands import (
+    applying,
+    general,
+    inspecting,
+    passages,
+    steering,
+    training,
+    writing,
+)
+from tui.workbench.commands.command import Call, SlashCommand, value
+from tui.workbench.drawing.suggestions import Choice, Offer
+from tui.workbench.events import Output
 from tui.workbench.jobs import Job
 from tui.workbench.lines import Drawing, Span, definitions, heading, muted, paragraph, stacked
-from tui.workbench.paths import last_part
-from tui.workbench.suggestions import Offer, Suggestion
-
-if TYPE_CHECKING:
-    from tui.workbench.session import Session
+from tui.workbench.session import Session
 
 _MOST_CHOICES = 200
+_ECHOED = [*applying.COMMANDS, *inspecting.COMMANDS]  # their answers need the question above them
 
 
 def _help(call: Call) -> None:
@@ -25,21 +29,24 @@ def _help(call: Call) -> None:
         call.session.show(reference())
 
 
-_HELP = Command(
+_HELP = SlashCommand(
     "help",
     "[COMMAND]",
     "List the commands",
     _help,
-    lambda session, typed: ((name, command.summary) for name, command in COMMANDS.items()),
+    lambda session, typed: (value(name, command.summary) for name, command in COMMANDS.items()),
 )
 GROUPS = {
     "Writing": writing.COMMANDS,
+    "Verse": writing.VERSE_COMMANDS,
+    "What was written": passages.COMMANDS,
     "Steering": steering.COMMANDS,
     "Corpus and model": training.COMMANDS,
+    "Putting it to work": applying.COMMANDS,
     "Looking inside": inspecting.COMMANDS,
     "General": [_HELP, *general.COMMANDS],
 }
-COMMANDS: dict[str, Command] = {one.name: one for group in GROUPS.values() for one in group}
+COMMANDS: dict[str, SlashCommand] = {one.name: one for group in GROUPS.values() for one in group}
 
 
 def reference() -> Drawing:
@@ -55,14 +62,14 @@ def is_command(line: str) -> bool:
     return line.startswith("/") and not line.startswith("//")
 
 
-def _named(name: str) -> list[Command]:
+def _named(name: str) -> list[SlashCommand]:
     """The command of that name, or else all whose names begin so."""
     if name in COMMANDS:
         return [COMMANDS[name]]
     return [command for command in COMMANDS.values() if command.name.startswith(name)]
 
 
-def find(name: str) -> Command:
+def find(name: str) -> SlashCommand:
     found = _named(name.lower())
     if len(found) == 1:
         return found[0]
@@ -84,33 +91,31 @@ def is_unfinished(line: str) -> bool:
     return command is not None and command.needs_argument
 
 
-def run(session: "Session", line: str, job: Job) -> None:
+def run(session: Session, line: str, job: Job) -> None:
     name, _, text = line[1:].partition(" ")
     command = find(name)
     if command.needs_argument and not text.strip():
         raise OptionError(f"usage: {command.usage}")
     if text.strip() and not command.arguments:
         raise OptionError(f"/{command.name} takes nothing after it")
-    if command in inspecting.COMMANDS:  # their answers make no sense without the question
-        session.tell(Reply("echo", paragraph(Span(f"/{command.name} ", "key"), muted(text))))
+    if command in _ECHOED:
+        session.tell(Output("echo", paragraph(Span(f"/{command.name} ", "key"), muted(text))))
     command.run(Call(session, command.name, text.strip(), job))
 
 
-def suggest(session: "Session", line: str) -> Offer:
+def suggest(session: Session, line: str) -> Offer:
     name, space, typed = line[1:].partition(" ")
     if not space:
         named = sorted(COMMANDS.values(), key=lambda command: command.name != name)
         found = [
-            Suggestion(
-                f"/{one.name}" + " " * bool(one.arguments), f"/{one.name}", None, one.summary
-            )
+            Choice(f"/{one.name}" + " " * bool(one.arguments), f"/{one.name}", None, one.summary)
             for one in named
             if one.name.startswith(name.lower())
         ]
     elif len(commands := _named(name)) == 1:
         found = choices(session, commands[0], typed)[:_MOST_CHOICES]
         if not found:
-            usage = Suggestion(line, commands[0].usage, None, commands[0].summary)
+            usage = Choice(line, commands[0].usage, None, commands[0].summary)
             return Offer([usage])
     else:
         return Offer()
@@ -118,15 +123,15 @@ def suggest(session: "Session", line: str) -> Offer:
     return Offer(found, best[len(line) :].rstrip() if best.startswith(line) else "")
 
 
-def choices(session: "Session", command: Command, typed: str) -> list[Suggestion]:
+def choices(session: Session, command: SlashCommand, typed: str) -> list[Choice]:
     """Those that begin with what is typed, and then those that only contain it."""
     wanted = typed.casefold()
-    found: list[tuple[str, str]] = []
+    found: list[Choice] = []
     with session.guarded():
         found += command.choices(session, typed) if command.choices else ()
-    found.sort(key=lambda choice: not choice[0].casefold().startswith(wanted))
+    found.sort(key=lambda choice: not choice.line.casefold().startswith(wanted))
     return [
-        Suggestion(f"/{command.name} {value}", last_part(value), None, remark)
-        for value, remark in found
-        if wanted in value.casefold()
+        choice._replace(line=f"/{command.name} {choice.line}")
+        for choice in found
+        if wanted in choice.line.casefold()
     ]

@@ -1,127 +1,111 @@
-"""Commands that write lines, and those that act on a written line."""
+"""Commands that write lines, scenes and poems."""
 
-from dataclasses import replace
-from pathlib import Path
+from collections.abc import Iterator
+from functools import partial
 
-from corpora import home
-from lm import LmError
+from lm import LmError, OptionError
+from lm.options import check_choice
 from tui.workbench import modes
-from tui.workbench.commands.command import Call, Command
-from tui.workbench.events import Reply, Request
-from tui.workbench.history import append
-from tui.workbench.lines import Span, muted, paragraph, stacked
-from tui.workbench.plain import plain
-from tui.workbench.revising import path_of
-from tui.workbench.suggestions import listing
-from tui.workbench.written import Ask
+from tui.workbench.commands.command import Call, SlashCommand
+from tui.workbench.drawing import annotations
+from tui.workbench.drawing.suggestions import Choice, listing
+from tui.workbench.figures import counted
+from tui.workbench.generating.passages import Prompt
+from tui.workbench.models import voices
+from tui.workbench.models.arguments import parsed, quoted, split_arguments
+from tui.workbench.session import Session
 
 _MOST_LINES = 100
-_TEXT_FILES = (".txt", ".md")
+_SUBJECT_AND_START = "WORD [| START]"
 
 
 def _mode(call: Call) -> None:
-    call.session.settings.mode = call.name
-    call.session.save_settings()
+    call.session.change_settings(mode=call.name)
     if call.text:
         modes.answer(call.session, call.text, call.progress)
 
 
 def _generate(call: Call) -> None:
     for _ in range(call.count(5, _MOST_LINES)):
-        modes.write(call.session, Ask(controls=call.session.settings.controls), call.progress)
+        modes.write(call.session, Prompt(), call.progress)
 
 
-def _write_as(call: Call, ask: Ask) -> None:
-    controls = dict(call.session.settings.controls)
-    if ask.about:
-        controls.pop("beam", None)  # a beam runs only forwards
-    modes.write(call.session, replace(ask, controls=controls), call.progress)
+def _with_start(call: Call, keyword: str) -> dict[str, str]:
+    """From `moon | Thou art`, where either side may be missing."""
+    word, _, prefix = map(str.strip, call.text.partition("|"))
+    return {name: text for name, text in ((keyword, word), ("prefix", prefix)) if text}
+
+
+def _about(call: Call) -> None:
+    modes.write(call.session, Prompt("generate", _with_start(call, "about")), call.progress)
+
+
+def _verse(form: str, keyword: str, call: Call) -> None:
+    prompt = Prompt("verse", {"form": form} | _with_start(call, keyword))
+    modes.write(call.session, prompt, call.progress)
+
+
+def _form(name: str, summary: str) -> SlashCommand:
+    return SlashCommand(name, "[WORD] [| START]", summary, partial(_verse, name, "about"))
+
+
+def _scan(call: Call) -> None:
+    if call.text and not call.text.isdecimal():
+        call.session.show(annotations.stresses(call.text, call.model.scan(call.text)))
+    else:
+        call.session.show(modes.scanned(call.session.main.require(), call.passage()))
+
+
+def _scene(call: Call) -> None:
+    names, options = split_arguments(call.text)
+    for option in options:
+        check_choice("option", option, ("about", "turns"))
+    names = names or [voice.label for voice in voices.speakers_of(call.model)[:2]]
+    if len(names) != 2:
+        raise OptionError("name two speakers, as in /scene Romeo 'Friar Laurence' --about night")
+    turns = {"turns": parsed("--turns", options["turns"], int)} if "turns" in options else {}
+    modes.write(call.session, Prompt("scene", options | turns, tuple(names)), call.progress)
+
+
+def _speakers(session: Session, typed: str) -> Iterator[Choice]:
+    """For the first name, and then for the second."""
+    speakers = voices.speakers_of(session.main.loaded.model) if session.main.loaded else []
+    words = [f"{quoted(voice.label)} " for voice in speakers]
+    first = next((word for word in words if typed.casefold().startswith(word.casefold())), "")
+    for voice, word in zip(speakers, words, strict=True):
+        if word != first:
+            yield Choice(first + word, voice.name, None, counted(voice.sentences, "sentence"))
 
 
 def _complete(call: Call) -> None:
-    models = call.session.models()
-    found = [call.session.words.complete(loaded.model, call.text) for loaded in models]
+    session = call.session
+    found = [session.words.complete(loaded.model, call.text) for loaded in session.models()]
     if not any(found):
         raise LmError("no word begins like that")
-    call.session.show(modes.for_each(models, list(map(listing, found))))
-
-
-def _again(call: Call) -> None:
-    ask = call.line().ask
-    if ask.messages:
-        modes.chat(call.session, ask.messages[-1], echo=False)
-    else:
-        _write_as(call, ask)
-
-
-def _explain(call: Call) -> None:
-    line = call.line()
-    fitting = (one for one in call.session.models() if one.recipe.sources == line.recipe.sources)
-    if (loaded := next(fitting, None)) is None:
-        raise LmError(f"line {line.number} came from {line.recipe.name}: open that to explain it")
-    runs = loaded.model.explain(line.text)
-    shaded = [Span(run.text, f"run{index % 3}") for index, run in enumerate(runs)]
-    parts = [paragraph(*shaded, margin=[Span(f"{line.number:>2} ", "number")])]
-    for run, span in zip(runs, shaded, strict=True):
-        quoted = Span(run.text.strip(), span.role)
-        parts.append(paragraph(quoted, muted(f" ← {run.place}"), margin=[muted("   • ")]))
-    call.session.tell(Reply("result", stacked(parts), line.number))
-
-
-def _copy(call: Call) -> None:
-    line = call.line()
-    call.session.tell(Request("copy", plain(line.text)))
-    if call.session.interactive:
-        call.session.note(f"Sent line {line.number} to the terminal's clipboard.")
-
-
-def _repeat(call: Call) -> None:
-    line = call.line()
-    if line.from_sample:
-        raise LmError(f"line {line.number} came from a sample, which only the app trains")
-    command = line.command()
-    call.session.tell(Reply("result", paragraph(Span(command, "typed")), text=command))
-    if call.session.interactive:
-        call.session.tell(Request("copy", plain(command)))
-        call.session.note("Also sent to the terminal's clipboard.")
-
-
-def _save(call: Call) -> None:
-    first, _, rest = call.text.partition(" ")
-    which, name = (first, rest.strip()) if first.isdecimal() else ("", call.text)
-    line = replace(call, text=which).line()
-    path = path_of(name) if name else home.data_folder() / "saved.txt"
-    text = _line_break_for(path) + plain(line.text) + "\n"
-    append(path, text.encode(), 0o666 if name else 0o600)
-    call.session.note(f"Added line {line.number} to {path}")
-
-
-def _line_break_for(path: Path) -> str:
-    """What the file's last line lacks. Refuses a file that one more line could damage."""
-    if path.suffix.lower() not in _TEXT_FILES or (path.exists() and not path.is_file()):
-        raise LmError(f"lines are saved only to a file named {' or '.join(_TEXT_FILES)}")
-    try:
-        held = path.read_bytes().decode() if path.exists() else ""
-    except UnicodeDecodeError:
-        raise LmError(f"{path} is not in UTF-8, so it is left alone") from None
-    return "\n" if held and not held.endswith("\n") else ""
+    session.show(session.for_each_model(list(map(listing, found))))
 
 
 COMMANDS = [
-    Command("write", "[TEXT]", "Write mode: Enter finishes your line", _mode),
-    Command("chat", "[TEXT]", "Chat mode: the corpus answers you", _mode),
-    Command("score", "[TEXT]", "Score mode: each word's surprise", _mode),
-    Command("generate", "[N]", "Write five fresh lines, or N", _generate),
-    Command(
-        "about",
-        "WORD",
-        "Grow a sentence around a word",
-        lambda call: _write_as(call, Ask(about=call.text)),
+    SlashCommand("write", "[TEXT]", "Write mode: Enter finishes your line", _mode),
+    SlashCommand("chat", "[TEXT]", "Chat mode: the corpus answers you", _mode),
+    SlashCommand("score", "[TEXT]", "Score mode: each word's surprise", _mode),
+    SlashCommand("generate", "[N]", "Write five fresh lines, or N", _generate),
+    SlashCommand("about", _SUBJECT_AND_START, "Grow a sentence around a word", _about),
+    SlashCommand("scene", "[NAME NAME]", "Let two voices answer each other", _scene, _speakers),
+    SlashCommand("complete", "TEXT", "List the likeliest ways to go on", _complete),
+]
+VERSE_COMMANDS = [
+    SlashCommand("verse", "[TEXT]", "Verse mode: Enter finishes your line in metre", _mode),
+    SlashCommand(
+        "rhyme",
+        _SUBJECT_AND_START,
+        "Write a line that rhymes with a word",
+        partial(_verse, "line", "rhyme"),
     ),
-    Command("complete", "TEXT", "List the likeliest ways to go on", _complete),
-    Command("again", "[LINE]", "Draw a line again with a new seed", _again),
-    Command("explain", "[LINE]", "Show where a line's pieces came from", _explain),
-    Command("copy", "[LINE]", "Copy a line to the clipboard", _copy),
-    Command("save", "[LINE] [FILE]", "Add a line to a text file", _save),
-    Command("repeat", "[LINE]", "Show the shell command that repeats a line", _repeat),
+    _form("couplet", "Write two lines that rhyme"),
+    _form("quatrain", "Write four lines, ABAB"),
+    _form("sonnet", "Write a sonnet"),
+    _form("haiku", "Write a haiku"),
+    _form("sijo", "Write a sijo, from Korean text"),
+    SlashCommand("scan", "[LINE|TEXT]", "Show the stresses under a line", _scan),
 ]

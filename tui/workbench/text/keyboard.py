@@ -26,3 +26,8 @@ def whole_characters(text: str) -> str:
 def one_line(text: str) -> str:
     """Composed, and safe to show. The line breaks of a paste become spaces."""
     return plain(unicodedata.normalize("NFC", re.sub(r"[\r\n]+", " ", whole_characters(text))))
+
+
+def ends_in_half_a_syllable(text: str) -> bool:
+    """As Korean does while it is being typed: `ㅈㅁ` or `아ㄲ`."""
+    return "ㄱ" <= text[-1:] <= "ㅣ"

@@ -11,7 +11,7 @@ from corpora.options import LAYOUTS, SPLITS
 from lm import OptionError, Options
 from lm.options import SMOOTHINGS, TOKENIZERS, OptionValues, check_choice, with_changes
 from tui.workbench import paths
-from tui.workbench.recipe import Recipe, flag_of, saved_model_path
+from tui.workbench.recipe import SETTINGS, Recipe, flag_of, saved_model_path
 
 Value = TypeVar("Value")
 
@@ -22,9 +22,16 @@ def _listed(kind: Callable[[str], Value]) -> Callable[[str], tuple[Value, ...]]:
     return lambda text: tuple(map(kind, text.split(",")))
 
 
-_READING = dict.fromkeys(("tokenizer", "split", "layout"), "auto") | dict.fromkeys(
-    ("column", "encoding", "mix_on")
-)
+def share(text: str) -> float:
+    """From `0.25` or `25%`."""
+    return float(text.removesuffix("%")) / (100 if text.endswith("%") else 1)
+
+
+def is_on(text: str) -> bool:
+    check_choice("setting", text, ("on", OFF))
+    return text == "on"
+
+
 _PARSERS: dict[str, Callable[[str], Any]] = {
     "order": int,
     "smoothing": str,
@@ -32,10 +39,13 @@ _PARSERS: dict[str, Callable[[str], Any]] = {
     "weights": _listed(float),
     "k": float,
     "prune": _listed(int),
+    "max_ngrams": int,
     "min_count": int,
     "max_vocabulary": int,
     "drop_shorter_than": int,
-    **dict.fromkeys(_READING, str),
+    **dict.fromkeys(("tokenizer", "split", "layout", "column", "encoding"), str),
+    **dict.fromkeys(("vocabulary", "mix_on"), str),
+    **dict.fromkeys(("skip_bad_lines", "counts"), is_on),
 }
 OPTIONS = {flag_of(name).removeprefix("--"): name for name in _PARSERS}
 CHOICES = {"smoothing": SMOOTHINGS, "tokenizer": TOKENIZERS, "split": SPLITS, "layout": LAYOUTS}
@@ -44,8 +54,12 @@ CHOICES = {"smoothing": SMOOTHINGS, "tokenizer": TOKENIZERS, "split": SPLITS, "l
 def parsed(name: str, text: str, kind: Callable[[str], Value]) -> Value:
     try:
         return kind(text)
+    except OptionError:
+        raise
     except ValueError:
-        wanted = "a whole number" if kind is int else "a number" if kind is float else "numbers"
+        wanted = (
+            "a whole number" if kind is int else "a number" if kind in (float, share) else "numbers"
+        )
         raise OptionError(f"{name} takes {wanted}, not {text!r}") from None
 
 
@@ -58,13 +72,13 @@ def with_options(recipe: Recipe, typed: Mapping[str, str]) -> Recipe:
             check_choice(flag, text, CHOICES[flag])
         name = OPTIONS[flag]
         changes[name] = None if text == OFF else parsed(flag, text, _PARSERS[name])
-    reading = {
-        name: changes.pop(name) or unset for name, unset in _READING.items() if name in changes
+    fields = {
+        name: changes.pop(name) or getattr(Recipe, name) for name in SETTINGS if name in changes
     }
     kept = with_changes(recipe.options, changes)
-    if not any(map(saved_model_path, recipe.sources)):  # which would bring defaults of their own
+    if not any(map(saved_model_path, recipe.sources)):  # a saved model has defaults of its own
         Options(**kept)
-    return replace(recipe, options=kept, **cast(dict[str, Any], reading))
+    return replace(recipe, options=kept, **fields)
 
 
 def with_sources(recipe: Recipe, sources: list[str]) -> Recipe:
@@ -89,11 +103,18 @@ def split_arguments(text: str) -> tuple[list[str], dict[str, str]]:
         flag, equals, value = word.removeprefix("--").partition("=")
         if not word.startswith("--"):
             names.append(word)
+        elif not equals and _PARSERS.get(OPTIONS.get(flag, "")) is is_on:
+            options[flag] = "on"
         elif not (value := value if equals else next(words, "")):
             raise OptionError(f"--{flag} needs a value")
         else:
             options[flag] = value
     return names, options
+
+
+def quoted(word: str) -> str:
+    """As `split_arguments` needs it. Unlike a shell's quoting, it leaves Hangul as it is."""
+    return shlex.quote(word) if set(word) & set(" '\"\\") else word
 
 
 def revised(recipe: Recipe, text: str) -> Recipe:

@@ -2,18 +2,14 @@
 
 import math
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from tui.workbench.figures import number, width
-from tui.workbench.lines import Drawing, Line, Span, bar, fit, muted, width_of
-
-if TYPE_CHECKING:
-    from lm.measures.scores import TokenScore
+from tui.workbench.lines import Drawing, Line, Span, bar, fit, muted
 
 _WIDEST = 72
 _EIGHTHS = " ▁▂▃▄▅▆▇█"
 _ZIPF_ROWS = 6
-_SURPRISING_BITS = (4, 8, 12)
 
 
 class Bar(NamedTuple):
@@ -99,36 +95,3 @@ def spelled(tokens: Sequence[str]) -> str:
     from lm.text.tokenizers import join_tokens
 
     return join_tokens(" ".join(tokens))
-
-
-def bits(log10: float) -> float:
-    return abs(log10) * math.log2(10)
-
-
-def surprise(text: str, scores: "Sequence[TokenScore]") -> Drawing:
-    """Each token, shaded, over its surprise in bits. A question mark follows an unknown one's."""
-    words, place = [], 0
-    for score in scores:  # the model folds case, but the capitals are shown as typed
-        word = spelled([score.token])
-        rest = text[place:].lstrip()
-        words.append(rest[: len(word)] if rest[: len(word)].lower() == word else word)
-        place = len(text) - len(rest) + len(word)
-
-    def draw(columns: int) -> list[Line]:
-        lines: list[Line] = []
-        used = columns
-        for typed, score in zip(words, scores, strict=True):
-            size = bits(score.log10)
-            figure = (f"{size:.1f}" if size < math.inf else "∞") + "?" * score.oov
-            role = f"surprise{sum(size >= step for step in _SURPRISING_BITS)}"
-            word = [Span(typed, role)]
-            cell = max(min(width_of(word), columns), len(figure))
-            if used + cell > columns:
-                lines += [[], []]
-                used = 0
-            lines[-2] += [*fit(word, cell), Span(" ")]
-            lines[-1].append(muted(figure.ljust(cell + 1)))
-            used += cell + 1
-        return lines
-
-    return draw

@@ -8,15 +8,20 @@ from typing import Any
 from corpora import CorpusError, home
 from lm import LmError, Options
 from lm.files.atomic import replacing
+from lm.options import check_choice
 from tui.workbench.recipe import Recipe
 
-MODES = ("write", "chat", "score")
+MODES = ("write", "chat", "score", "verse")
 WORDS_FILE = "words.json"
 
-Controls = dict[str, Any]  # keywords of `Model.generate`: only those that the person has set
+Controls = dict[str, Any]  # steering keywords: only those that the person has set
+
+_SWITCHES = ("allow_copies", "allow_addresses")
+# Version 0.1 could store these beside a beam, which now refuses them.
+_UNUSED_BY_A_BEAM = ("temperature", "top_k", "top_p", "sentences")
 
 
-@dataclass
+@dataclass(frozen=True)
 class Settings:
     recipe: Recipe = field(default_factory=Recipe)
     mode: str = MODES[0]
@@ -32,14 +37,25 @@ class Settings:
             fields["mix"] = fields["mix"] and tuple(fields["mix"])
             recipe = Recipe(**fields)
             Options(**recipe.options)
-            controls = {name: value + 0 for name, value in stored["controls"].items()}
-            mode = MODES[MODES.index(stored["mode"])]
-            return cls(recipe, mode, str(stored["theme"]), controls)
+            check_choice("mode", stored["mode"], MODES)
+            return cls(recipe, stored["mode"], str(stored["theme"]), _controls(stored["controls"]))
         except (AttributeError, KeyError, LmError, TypeError, ValueError):
             return cls()
 
     def save(self) -> None:
         write_private("settings.json", asdict(self))
+
+
+def _controls(stored: dict[str, Any]) -> Controls:
+    """Raises TypeError for a value of the wrong kind."""
+
+    def checked(name: str, value: Any) -> Any:
+        if name == "avoid":
+            return list(map(str.strip, value))
+        return bool(value) if name in _SWITCHES else value + 0
+
+    unused = _UNUSED_BY_A_BEAM if "beam" in stored else ()
+    return {name: checked(name, value) for name, value in stored.items() if name not in unused}
 
 
 def anchored(recipe: Recipe, names: set[str]) -> Recipe:
@@ -48,8 +64,12 @@ def anchored(recipe: Recipe, names: set[str]) -> Recipe:
     def anchor(source: str) -> str:
         return source if source in names else str(Path(source).expanduser().absolute())
 
-    mix_on = recipe.mix_on and anchor(recipe.mix_on)
-    return replace(recipe, sources=tuple(map(anchor, recipe.sources)), mix_on=mix_on)
+    return replace(
+        recipe,
+        sources=tuple(map(anchor, recipe.sources)),
+        mix_on=recipe.mix_on and anchor(recipe.mix_on),
+        vocabulary=recipe.vocabulary and str(Path(recipe.vocabulary).expanduser().absolute()),
+    )
 
 
 def read_private(name: str) -> Any:

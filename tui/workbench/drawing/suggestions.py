@@ -9,26 +9,27 @@ from tui.workbench.lines import Drawing, Line, Span, bar, fit, muted
 SHOWN = 5
 
 
-class Suggestion(NamedTuple):
+class Choice(NamedTuple):
     line: str  # the whole line once it is taken
     label: str
     probability: float | None = None
     remark: str = ""
+    group: str = ""  # a heading to list it under
 
 
 class Offer(NamedTuple):
-    suggestions: Sequence[Suggestion] = ()
+    suggestions: Sequence[Choice] = ()
     ghost: str = ""  # to show after the cursor
-    rivals: Sequence[Suggestion] | None = None  # the other model's, while two are compared
+    rivals: Sequence[Choice] | None = None  # the other model's, while two are compared
 
 
-def listing(suggestions: Sequence[Suggestion], chosen: int | None = None) -> Drawing:
+def listing(suggestions: Sequence[Choice], chosen: int | None = None) -> Drawing:
     """A row each, with a bar for its probability, or else with its remark."""
     longest = max((width(one.label) for one in suggestions), default=0)
 
     def draw(columns: int) -> list[Line]:
         lines = []
-        for index, (_, label, probability, remark) in enumerate(suggestions):
+        for index, (_, label, probability, remark, _) in enumerate(suggestions):
             marked = index == chosen
             line = [Span("▸ " if marked else "  ", "key"), Span(label, "chosen" * marked)]
             if probability is None:

@@ -1,15 +1,18 @@
-"""Holds the model in use while its successor is trained. Only the latest request ever lands."""
+"""Holds the model in use while the next is trained. Only the latest one asked for replaces it."""
 
 import threading
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from lm import LmError
+from lm.progress import Progress
 from tui.workbench.jobs import Job, Jobs, Status
+from tui.workbench.models import voices
+from tui.workbench.models.measurements import Measurements
 from tui.workbench.opening import Opened, Opener
 from tui.workbench.recipe import Recipe
-from tui.workbench.survey import Survey
 
 if TYPE_CHECKING:
     from lm import Model
@@ -21,18 +24,42 @@ class Loaded:
     model: "Model"
     notes: list[str]
     is_sample: bool
-    survey: Survey
+    measurements: Measurements
+    knows_labels: threading.Event = field(default_factory=threading.Event)
+    _learning: threading.Lock = field(default_factory=threading.Lock)
+
+    @cached_property
+    def label(self) -> str | None:
+        """Without the column that may qualify it, as in `play=Hamlet`."""
+        options = self.model.options
+        label = self.recipe.options.get("label") or (options.label if options else None)
+        return label and voices.name_of(self.model, label)
+
+    @property
+    def speaker(self) -> str:
+        return self.label or self.recipe.name
+
+    @property
+    def name(self) -> str:
+        voice = f" as {self.label}" if self.label else ""
+        return self.recipe.name + voice + " (a sample)" * self.is_sample
 
     @property
     def facts(self) -> list[str]:
-        """What tells it from other models, the most telling first."""
-        stats, label = self.survey.stats, self.recipe.options.get("label")
-        name = f"{self.recipe.name} as {label}" if label else self.recipe.name
-        return [name + " (a sample)" * self.is_sample, f"order {stats.order}", stats.smoothing]
+        """What tells it from other models, the most important first."""
+        stats = self.measurements.stats
+        way = "plain" if self.model.is_plain else "best"
+        return [self.name, f"order {stats.order}", stats.smoothing, way]
 
     @property
     def title(self) -> str:
-        return " · ".join(self.facts)
+        return " · ".join(self.facts if self.model.is_plain else self.facts[:-1])
+
+    def learn_labels(self, progress: Progress) -> None:
+        """Trains the classifier, once, however many threads ask for it."""
+        with self._learning:
+            self.model.classifier(progress=progress)
+            self.knows_labels.set()
 
 
 class Slot:
@@ -64,10 +91,10 @@ class Slot:
     ) -> None:
         """Both are called on the job's thread. `on_ready` may be called first with a sample."""
 
-        def land(opened: Opened) -> None:
+        def install(opened: Opened) -> None:
             model = opened.model
             model.ghost("")  # builds the word list here, and not under the first keystroke
-            loaded = Loaded(recipe, model, opened.notes, opened.is_sample, Survey(model))
+            loaded = Loaded(recipe, model, opened.notes, opened.is_sample, Measurements(model))
             with self._changed:
                 job.check()
                 self.loaded, self.coming = loaded, recipe if opened.is_sample else None
@@ -76,12 +103,12 @@ class Slot:
 
         def work(job: Job) -> None:
             try:
-                land(Opener(job, True, land if self._samples else None).open(recipe))
+                install(Opener(job, True, install if self._samples else None).open(recipe))
             except Exception as error:
                 with self._changed:
                     job.check()
                     self.coming = None
-                    on_failure(error)  # which may open something else, before anyone gives up
+                    on_failure(error)  # first, since it may open a fallback for `require` to await
                     self._changed.notify_all()
                 self._on_change()
 
@@ -115,7 +142,7 @@ class Slot:
             return self.loaded
 
     def wait(self) -> None:
-        """Until the latest request has landed or failed, and all has been said about it."""
+        """Until the latest request has succeeded or failed, and its callbacks have run."""
         job = None
         while job is not self._job:  # a failure may open something else
             job = self._job

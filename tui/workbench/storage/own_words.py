@@ -6,8 +6,8 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 import lm
-from tui.workbench.settings import WORDS_FILE, read_private
-from tui.workbench.suggestions import SHOWN, Suggestion
+from tui.workbench.drawing.suggestions import SHOWN, Choice
+from tui.workbench.storage.settings import WORDS_FILE, read_private
 
 if TYPE_CHECKING:
     from lm import Model, RecentWords
@@ -43,11 +43,11 @@ class OwnWords:
         with self._lock:
             return model.ghost(line, recent=self._recent)
 
-    def complete(self, model: "Model", line: str) -> list[Suggestion]:
+    def complete(self, model: "Model", line: str) -> list[Choice]:
         """A question mark follows the correction of a word that looks mistyped."""
         with self._lock:
             found = model.complete(line, SHOWN, recent=self._recent)
         return [
-            Suggestion(one.text + " ", one.word + " ?" * one.corrected, one.probability)
+            Choice(one.text + " ", one.word + " ?" * one.corrected, one.probability)
             for one in found
         ]

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from lm import LmError
 from lm.progress import Progress
-from tui.workbench import charts
+from tui.workbench.drawing import charts
 from tui.workbench.figures import number, percent
 from tui.workbench.lines import Drawing, Line, Span, bar, muted, paragraph, spread
 
@@ -38,11 +38,12 @@ class Chart(NamedTuple):
     draw: Drawing
 
 
-class Survey:
+class Measurements:
     def __init__(self, model: "Model") -> None:
         self._model = model
         self.stats = model.stats()
         self._held_out = self._unknown = self._training = _PENDING
+        self.charts_are_wanted = False  # they take five more fits, so only once someone looks
         self._obstacle = ""  # why nothing could be held out
         self._drawings: dict[str, Drawing] = {}
         self._measuring, self._charting = threading.Lock(), threading.Lock()

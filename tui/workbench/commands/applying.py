@@ -1,0 +1,85 @@
+"""Commands that put the model to work on other text: fix, classify and filter."""
+
+from contextlib import ExitStack
+
+import lm
+from corpora.options import Options
+from lm.files.atomic import replacing
+from lm.options import check_choice
+from tui.workbench import modes, paths
+from tui.workbench.commands.command import Call, SlashCommand, file_names
+from tui.workbench.drawing import annotations
+from tui.workbench.events import Output
+from tui.workbench.lines import Span, muted, paragraph, stacked
+from tui.workbench.models.arguments import parsed, share, split_arguments
+
+_LINES_SHOWN = 10
+_LONGEST_SHOWN = 200  # characters
+
+
+def _fix(call: Call) -> None:
+    session = call.session
+    fixed = [one.model.fix([call.text], progress=call.progress)[0] for one in session.models()]
+    drawing = session.for_each_model(list(map(annotations.fixes, fixed)))
+    session.tell(Output("result", drawing, text="\t".join(one.text for one in fixed)))
+
+
+def _classify(call: Call) -> None:
+    text, by = call.text, None
+    if text.startswith("--by "):
+        by, _, text = text.removeprefix("--by ").strip().partition(" ")
+    if not text:
+        raise lm.OptionError("give a line to classify")
+    drawings = [modes.classified(one, text, call.progress, by) for one in call.session.models()]
+    call.session.show(call.session.for_each_model(drawings))
+
+
+def _filter(call: Call) -> None:
+    """Shows what passes a limit. While two models are compared, the second is the general one."""
+    from corpora.filtering.source import RecordFile
+    from lm.filtering import Sieve
+
+    files, options = split_arguments(call.text)
+    for option in options:
+        check_choice("option", option, ("keep", "max-perplexity", "column", "output"))
+    if len(files) != 1 or files == ["-"]:
+        raise lm.OptionError("give one file, as in /filter posts.jsonl --keep 25%")
+    own, *general = (loaded.model.fit for loaded in call.session.models())
+    limit = options.get("max-perplexity")
+    sieve = Sieve(
+        own,
+        None if limit is None else parsed("--max-perplexity", limit, float),
+        parsed("--keep", options["keep"], share) if "keep" in options else None,
+        next(iter(general), None),
+    )
+    target = paths.expanded(options["output"]) if "output" in options else None
+    if target and target.exists():
+        raise lm.LmError(f"{target} exists, so it is left alone: choose another name")
+    shown: list[str] = []
+    with ExitStack() as stack:
+        source = stack.enter_context(RecordFile(files[0], Options(column=options.get("column"))))
+        records = source.read()
+        stream = target and stack.enter_context(replacing(target))
+        write = stream and stack.enter_context(records.writer(stream))
+        passed = sieve.sift(records.batches, lambda: source.read().batches, lambda b: b.texts())
+        for batch, passes in passed:
+            call.progress("Filtering", sieve.seen, None)
+            if room := _LINES_SHOWN - len(shown):
+                shown += batch.texts().filter(passes)[:room].to_pylist()
+            if write:
+                write(batch.select(passes))
+        notes = source.notes()
+    rows = [paragraph(Span(text[:_LONGEST_SHOWN]), margin=[muted(" • ")]) for text in shown]
+    total = f"Kept {sieve.kept:,} of {sieve.seen:,}" + f", in {target}" * bool(target)
+    call.session.show(stacked([*rows, paragraph(Span(f"{total}.", "figure"))]))
+    for note in notes:
+        call.session.note(note)
+
+
+COMMANDS = [
+    SlashCommand("fix", "TEXT", "Correct slips and spacing, and show what changed", _fix),
+    SlashCommand("classify", "[--by KIND] TEXT", "Say which label suits a line", _classify),
+    SlashCommand(
+        "filter", "FILE --keep SHARE", "Keep a file's likeliest lines", _filter, file_names
+    ),
+]

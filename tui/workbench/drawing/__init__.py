@@ -1,0 +1,1 @@
+"""Styled lines and charts as plain data, for any interface to paint."""

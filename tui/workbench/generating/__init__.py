@@ -1,0 +1,1 @@
+"""The lines, replies, scenes and poems that the models write."""

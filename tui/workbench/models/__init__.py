@@ -1,0 +1,1 @@
+"""Which model is wanted, and how it is opened, held and measured."""
