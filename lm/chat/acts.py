@@ -4,10 +4,9 @@ They only choose among the corpus's own sentences. They bridge what counting can
 Shakespeare never says `hello` and a review answers nobody.
 """
 
+import re
 from functools import cache
 from typing import NamedTuple
-
-import regex
 
 
 class Act(NamedTuple):
@@ -15,6 +14,7 @@ class Act(NamedTuple):
     message: str  # found anywhere in the message, which is in lower case
     answer: str  # matched at the start of a sentence
     is_ritual: bool = False  # the answer is enough, and the message has no subject
+    asks: bool = False  # so `I do not know` will do
     weight: float = 6.0
 
 
@@ -39,7 +39,7 @@ _PLACE = r"(?:at|in|near|by|from|to) (?:the |my |our )?\w+(?: \w+)?"
 
 # The subject and the verb that a yes-or-no question asks about, and an answer's echo of them.
 INVERSION = rf"{_START}(?P<verb>{_AUXILIARY})(?:n'?t)? (?P<subject>{_SUBJECT}|\w+)\b"
-ECHO = rf"(?:that |so )?(?P<subject>{_SUBJECT}) (?P<verb>{_AUXILIARY})(?: ?not|n'?t)?(?: so)?"
+ECHO = rf"(?:that |so )?({_SUBJECT}) ({_AUXILIARY})(?: ?not|n'?t)?(?: so)?"
 VOCATIVE = (
     r"(?:(?:my|good|dear|sweet|gentle|noble|fair) )*(?:lord|sir|madam|friend|lady|master|dude)"
 )
@@ -50,6 +50,12 @@ PADDING = (
     r"|tbh|honestly|though|too|[ㅋㅎㅠㅜ]+|정말|진짜|너무|참|아|와|모두|다들|여러분|저도|나도)"
 )
 
+QUESTION = Act(
+    "question",
+    rf"{_START}(?:what|which|who|how)(?:'s|s)?\b(?! an? |.*!$)|뭐|무슨|어떤|어떻|어때|어땠|누[구가]",
+    _DO_NOT_KNOW,
+    weight=3.5,
+)
 # The first that matches decides.
 ACTS = (
     Act(
@@ -75,7 +81,7 @@ ACTS = (
         r"|바이|다음에|또 봐|내일 봐|[갈잘]게",
         r"(?:good ?bye|bye|farewell|adieu|(?:good ?)?night|fare (?:you|thee) well|see (?:you|ya)"
         r"(?: \w+)?|god be (?:with|wi') you|take care|sleep well)(?: to (?:you|thee))?"
-        r"|안녕(?!하)\w*|잘 ?가\w*|행복하세요|수고하셨습니다|수고하세요|건강하세요",
+        r"|안녕(?!하)\w*|잘 ?가\w*|행복하세요|수고하세요|건강하세요",
         is_ritual=True,
     ),
     Act(
@@ -88,18 +94,21 @@ ACTS = (
     Act(
         "name",
         r"\b(?:your|thy) name\b|\bwho (?:are|art|r) (?:you|thou|u)\W*$|(?:너|네|니|당신).*(?:이름|누구)|^이름이",
-        r"my name is (?:\w+ ?){1,2}|(?:they|men) call me \w+|i am call(?:'d|ed) \w+|a friend",
+        r"my name is (?:\w+ ?){1,2}|(?:they|men) call me \w+|i am call(?:'d|ed) \w+|a friend"
+        r"|비밀\w*(?:다|요)",
         is_ritual=True,
+        asks=True,
     ),
     Act(
         "reason",
-        rf"{_START}(?:why|wherefore|how come)\b(?!,| (?:don't|not))|왜|어째서|이유가",
-        r"(?:because|'?cause|cuz) (?:i|we|you|thou|it|'tis|its|it's|im|i'm|they)\b|.*(?:때문\w*|니까요?|[어아해]서요?)\W*$",
+        rf"{_START}(?:why|wherefore|how come)\b(?!,| (?:don't|not))|왜|어째서",
+        r"(?:because|'?cause|cuz) (?:i|we|you|thou|it|'tis|its|it's|im|i'm|they)\b",
+        asks=True,
     ),
     Act(
         "request",
-        rf"{_START}(?:let's|lets|let us|shall we|please|pls|(?:can|could|will|would) (?:you|u) (?!ever|"
-        r"rather|believe)|(?:do you )?(?:wanna|want to)|why don't|how about)\b|[줘줄래]요?\W*$|주세요|[보하가]자\W*$",
+        rf"{_START}(?:let's|tell me|help me|recommend|lets|let us|shall we|please|pls|(?:can|could|will|would) (?:you|u) (?!ever|"
+        r"rather|believe)|(?:do you )?(?:wanna|want to)|why don't|how about)\b|(?:줘|줄래|[볼갈할]래)요?\W*$|주세요|[보하가]자\W*$",
         r"with all my heart|(?:ay, |yes,? )?i will(?: do it)?|agreed|content|sure|(?:most )?willingly"
         r"|gladly|ok|okay|sounds (?:good|great)|(?:i'm|im) (?:in|down)|let's do it|of course|좋아요|좋습니다|그럼요",
     ),
@@ -107,6 +116,7 @@ ACTS = (
         "place",
         rf"{_START}(?:where|whither|whence)\b|어디",
         rf"(?:here|at home|hard by|not far|{_PLACE})(?=[,.!]|$)",
+        asks=True,
     ),
     Act(
         "time",
@@ -114,12 +124,14 @@ ACTS = (
         r"(?:to-?morrow|to-?night|to-?day|anon|now|soon|presently|later|by and by|yesterday|(?:on )?"
         r"\w+day|(?:'tis |about |at )(?:now |almost |past )?\w+ o'clock)(?: (?:morning|night))?(?=[,.!]|$)"
         r"|(?:오늘|어제|방금|예전에|옛날에) 봤\w+",
+        asks=True,
     ),
     Act(
         "number",
-        rf"{_START}how (?:many|much|old|long|often)\b|몇|얼마나",
+        rf"{_START}how (?:many|much|old|long|often)\b|(?:몇|얼마나).*\?",
         r"(?:some |about |like )?(?:one|two|three|four|five|six|seven|ten|twenty|\d+)"
-        rf"(?: or \w+)?(?: years)?(?=[,.!]|$)|{_DO_NOT_KNOW}|\w+ ?번 봤\w+|\d+점",
+        rf"(?: or \w+)?(?: years)?(?=[,.!]|$)|\w+ ?번 봤\w+",
+        asks=True,
     ),
     Act(
         "news",
@@ -127,17 +139,12 @@ ACTS = (
         r"(?:nothing|not much|no news)(?: much| at all| really)?|영화 ?보는 ?중\w*|지금 ?보는 ?중\w*|지금 보고 ?있\w+",
         is_ritual=True,
     ),
-    Act(
-        "question",
-        rf"{_START}(?:what|which|who|how)(?:'s|s)?\b(?! an? |.*!$)|뭐|무슨|어떤|어떻|어때|어땠|누[구가]",
-        _DO_NOT_KNOW,
-        weight=3.0,
-    ),
+    QUESTION,
     Act(
         "yes or no",
-        rf"{_START}{_AUXILIARY}(?:n'?t)? (?:{_SUBJECT}\b|.*\?)|\?\W*$",
+        rf"{_START}{_AUXILIARY}(?:n'?t)? (?:{_SUBJECT}\b|.*\?)|\?\W*$|[을할될]까요?\W*$",
         rf"{_YES_OR_NO}(?:,? {ECHO})?(?=[,.!;:]|$)|{ECHO}(?=[,.!;]|$)"
-        r"|(?:네|예|응|그럼요|물론\w*|당연\w*|아니요|아뇨|글쎄\w*)(?=\W*$)",
+        r"|(?:네|예|응|그럼요|물론[이입]\w+|당연[하한]\w*[죠지다])(?=\W*$)",
     ),
     Act(
         "greeting",
@@ -145,7 +152,7 @@ ACTS = (
         r"|morrow|afternoon|evening)|good (?:day|even))\b|nice to meet|my name is|long time no|^안녕|반가|반갑|하이\b",
         r"(?:hello+|hi+|hey+|hiya|yo|hail|well met|(?:you are )?welcome|god save (?:you|thee)|morning"
         r"|good (?:morning|morrow|day|even|evening|afternoon))(?: to (?:you|thee)| there)?"
-        r"|안녕하세요|안녕|반갑습니다|반가워요|반갑다",
+        r"|how are (?:you|u)|what'?s up|how now|안녕하세요|안녕|반갑습니다|반가워요|반갑다",
         is_ritual=True,
     ),
     Act(
@@ -167,25 +174,27 @@ ACTS = (
     ),
     Act(
         "bad news",
-        r"\b(?:sad|tired|exhausted|sick|ill|lonely|bored|stressed|worried|nervous|anxious|scared"
+        r"\b(?:sad|tired|exhausted|sick|ill|lonely|miss my|shouted|yelled|ugh|hate|bored|stressed|worried|nervous|anxious|scared"
         r"|afraid|angry|upset|depressed|annoyed|frustrated|overwhelmed|awful|terrible|horrible|rough"
         r"|worst|bad|hurts?|headache|pain|died|dead|lost|broke|broken|failed|fired|missed|stuck"
         r"|forgot|crying|fight|argument|can't sleep|couldn't sleep|feeling (?:\w+ ){0,2}(?:down|low)"
-        r"|not (?:\w+ )?(?:well|good|great))\b|피곤|힘들|힘드|우울|아파|외로|속상|스트레스|기분.*안 ?좋",
+        r"|not (?:\w+ )?(?:well|good|great))\b|피곤|힘들|힘드|우울|아파|아프|감기|심심|긴장돼|걱정|외로|속상|스트레스|기분.*안 ?좋",
         rf"{_I_AM} {_ADVERBS}sorry(?: for(?: it| you| that| thee| ?'t)| to hear (?:it|this|that))?"
         r"|alas(?: the day)?|alack|be (?:of good (?:cheer|comfort)|comforted|patient)|take comfort"
         r"|have (?:patience|comfort)|courage|(?:god|heaven) (?:help|comfort) (?:you|thee)|oh no+|ugh+"
         rf"|that sucks|poor (?:you|thing|soul)|{_IT_IS} (?:a )?(?:pity|rough|awful|the worst)"
-        r"|힘내\w*|화이팅|파이팅|안타깝네요|안타깝습니다",
+        r"|힘내\w*|화이팅|파이팅|토닥토닥",
+        is_ritual=True,
     ),
     Act(
         "good news",
-        r"\b(?:happy|excited|glad|great|amazing|wonderful|awesome|lovely|beautiful|best|won|passed"
-        r"|promot\w+|engaged|married|birthday|finally|proud|delicious|good (?:news|day|mood)"
-        r"|(?:got|bought|adopted|booked|started) (?:a|the|my))\b|합격|생일|기분.*좋|승진|신나",
+        r"\b(?:happy|excited|glad|great|amazing|wonderful|awesome|lovely|won|passed"
+        r"|promot\w+|engaged|married|birthday|finally|proud|delicious|getting an?|good (?:news|day|mood)"
+        r"|(?:got|bought|adopted|booked|started) (?:a|the|my))\b|합격|생일|기분.*좋|승진|신나|칭찬",
         rf"{_I_AM} {_ADVERBS}glad(?: (?:of|on|to hear) ?(?:it|'t|that)| on't)?|(?:god|heaven) give "
         rf"(?:you|thee) joy|congrat\w+|(?:{_IT_IS} )?{_ADVERBS}(?:excellent|wonderful|amazing|awesome"
-        r"|great|nice|well done|good news)|yay+|love (?:that|it)|축하\w*|부럽\w+|좋겠\w+|다행\w*",
+        r"|great|nice|well done|good news)|yay+|love (?:that|it)|축하\w*|부럽\w+|좋겠[다네]\w*|다행\w*[다요]",
+        is_ritual=True,
     ),
     Act(
         "remark",
@@ -193,20 +202,22 @@ ACTS = (
         rf"(?:is it|is't|is that) (?:so|possible|true)|indeed|say(?:'st)? (?:you|thou) so|{_IT_IS} "
         rf"{_ADVERBS}(?:true|well|fair)|{_ADVERBS}true|i (?:do )?believe (?:it|you|thee)|really"
         r"|tell me more|(?:you say|thou say'st) (?:true|well)|so i (?:hear|think)|i see|same|oh nice"
-        r"|fair enough|no way|맞아요|맞습니다|맞아|동감\w*|공감\w*(?:니다|해요)|그러게\w*|저도요|저도 그\w+요|인정",
+        r"|fair enough|no way|맞아요|맞습니다|맞아|동감(?:입니다|합니다|이에요)?|공감\w*(?:니다|해요)|그러게\w*|저도요|저도 그\w+요",
         weight=4.5,
     ),
 )
+REMARK = ACTS[-1]
+GREETING = next(act for act in ACTS if act.name == "greeting")
 
-compiled = cache(regex.compile)
+compiled = cache(re.compile)
 
 
 def act_of(message: str) -> Act | None:
     """That of its last sentence, unless only an earlier one is more than a remark."""
-    sentences = regex.split(r"(?<=[.!?])\s+", message.lower().replace("’", "'").strip())
+    sentences = re.split(r"(?<=[.!?])\s+", message.lower().replace("’", "'").strip())
     found = [
         act
         for sentence in reversed(sentences)
         if (act := next((a for a in ACTS if compiled(a.message).search(sentence)), None))
     ]
-    return next((act for act in found if act is not ACTS[-1]), found[0] if found else None)
+    return next((act for act in found if act is not REMARK), found[0] if found else None)

@@ -7,7 +7,8 @@ from typing import Unpack
 
 import numpy as np
 
-from lm.chat.acts import VOCATIVE, compiled
+from lm.arrays import Ints
+from lm.chat.acts import GREETING, VOCATIVE, compiled
 from lm.chat.memory import Memory
 from lm.chat.messages import Keyword, Message, gist
 from lm.chat.replier import Cues, Replier
@@ -20,14 +21,14 @@ from lm.writing.finishing import with_stop
 from lm.writing.lines import go_on, nothing_found, paragraph
 from lm.writing.steering import Steering, SteeringValues
 from lm.writing.walks import Phrases
-from lm.writing.writer import Line, write
+from lm.writing.writer import Brief, Line, write
 
 _REPLIES_REMEMBERED = 50
 _KEYWORDS = 3
 _LEAST_WORTH = 0.7  # of a word to write about, beside the message's most telling one
 _FEWEST_WORDS_OF_A_SENTENCE = 4
-_USUAL_WORDS_OF_A_SENTENCE = 12
-_DRAFTS_COMPARED = 40
+_USUAL_WORDS_OF_A_SENTENCE = 11
+_DRAFTS_COMPARED = 20
 _TURNS_BETWEEN_NAMES = 3
 
 
@@ -59,43 +60,36 @@ class Chat:
         if (word := self._memory.recall(heard)) and (answer := self._echo(word, limits)):
             return Sentence(answer, None if limits.allow_copies else False)
         if is_introduced:
-            heard, self._turns_unnamed = (
-                self._replier.reader.read("hello 안녕"),
-                _TURNS_BETWEEN_NAMES,
-            )
-        is_ritual = heard.act is not None and heard.act.is_ritual
-        known = [] if is_ritual else [keyword for keyword in heard.keywords if keyword.forms]
-        # A message about things unknown has changed the subject too.
-        keywords = self._memory.subject(known) if known or not (is_ritual or heard.keywords) else []
-        cues = self._replier.cues(heard, keywords)
-
+            heard, self._turns_unnamed = heard._replace(act=GREETING), _TURNS_BETWEEN_NAMES
+        known = [keyword for keyword in heard.keywords if keyword.forms]
+        cues = self._replier.cues(heard, known)
         stock = self._stock_answer(cues, limits)
-        about = self._subject(keywords)
+        if stock and heard.act is not None and heard.act.is_ritual:
+            cues = cues._replace(keywords=[], topic=None)
+        elif known or not heard.keywords:  # a message of unknown things has changed the subject
+            subject = self._memory.subject([keyword for keyword in known if keyword.is_subject])
+            if (subject or stock) and subject != known:
+                cues = self._replier.cues(heard, subject, cues.evidence)
+
         words = len(stock.split())
-        is_enough = stock and words >= limits.min_words and limits.sentences == 1
+        is_enough = bool(stock) and words >= limits.min_words and limits.sentences == 1
         has_room = (limits.max_words or np.inf) - words >= _FEWEST_WORDS_OF_A_SENTENCE
-        if is_enough and not (about and has_room):
-            return self._say(Sentence(stock, None if limits.allow_copies else True), stock)
-        for opening in dict.fromkeys([stock * has_room, ""]):
-            if line := self._new_sentence(cues, about, opening, limits):
-                if is_enough and line.is_flawed:
-                    break
+        openings = [stock] * has_room if is_enough else [*[stock] * has_room, ""]
+        for opening in dict.fromkeys(openings):
+            if line := self._new_sentence(cues, opening, limits, is_needed=not is_enough):
                 more = replace(limits, sentences=max(limits.sentences - bool(opening), 1))
+                about = self._subject(cues.keywords)
                 lines = [line, *go_on(self._voice, line, about, more, self._random)]
                 sentences = [self._voice.sentence(one, limits) for one in lines]
-                whole = sentences[0] if len(lines) == 1 else paragraph(self._voice, sentences)
-                return self._say(whole, opening, line.text[len(opening) :])
+                self.remember(line.text[len(opening) :])
+                return sentences[0] if len(lines) == 1 else paragraph(self._voice, sentences)
         if not is_enough:
             raise nothing_found(limits)
-        return self._say(Sentence(stock, None if limits.allow_copies else True), stock)
+        return Sentence(stock, None if limits.allow_copies else True)
 
     def remember(self, *said: str) -> None:
         """So that it is not said again."""
         self._said.extend(gist(text) for text in said if text)
-
-    def _say(self, reply: Sentence, *parts: str) -> Sentence:
-        self.remember(*parts)
-        return reply
 
     def _subject(self, keywords: list[Keyword]) -> Phrases:
         if self._about or not keywords:
@@ -154,8 +148,9 @@ class Chat:
         return fits and not is_a_number and not avoider(limits.avoid)(text)
 
     def _new_sentence(
-        self, cues: Cues, about: Phrases, stock: str, limits: Steering
+        self, cues: Cues, stock: str, limits: Steering, is_needed: bool
     ) -> Line | None:
+        """Where the stock answer is enough, only a good remark on the subject is added to it."""
         opening = Opening(with_stop(stock) + " ") if stock else FRESH
         if limits.max_chars is not None and limits.sentences > 1:
             limits = replace(limits, max_chars=max(limits.max_chars // limits.sentences, 1))
@@ -168,22 +163,42 @@ class Chat:
         finisher = self._voice.finisher
         is_no_echo = rules.of_text(finisher, lambda text: not staleness(text)[0], False)
         is_unsaid = rules.of_text(finisher, lambda text: not staleness(text)[1], False)
-        found: list[tuple[tuple[bool, bool], Line]] = []
-        for subject in [about, ()] if about else [about]:
-            brief = self._voice.brief(limits, opening, subject)
+
+        def best(brief: Brief) -> Line | None:
             brief = replace(
                 brief,
                 required=[*brief.required, self._voice.has_only_own_words],
-                wanted=[is_no_echo, is_unsaid, *brief.wanted],
+                wanted=[
+                    is_no_echo,
+                    is_unsaid,
+                    *brief.wanted,
+                    partial(self._replier.suits_the_mood, cues),
+                ],
                 merits=[partial(self._replier.merit, cues)],
                 best_first=True,
                 least_drafts=_DRAFTS_COMPARED,
             )
-            for line in write(brief, 1, self._random):
+            return next(iter(write(brief, 1, self._random)), None)
+
+        about, splicer = self._subject(cues.keywords), self._voice.splicer_for(limits)
+        if splicer and not self._about:
+            subjects: list[Ints | None] = [cues.topic.mentions] if cues.topic is not None else []
+            # A reviewer who has nothing to say of the subject still has an opinion.
+            subjects += [None] * (cues.topic is not None and cues.group is not None)
+            for mentions in subjects:
+                brief = self._voice.brief_for([splicer.remarks(opening, mentions, limits)], limits)
+                if (line := best(replace(brief, draws_once=True))) and not line.is_flawed:
+                    return line
+        if not (is_needed or self._about or (about and not splicer)):
+            return None
+        found: list[tuple[tuple[bool, bool], Line]] = []
+        for subject in [about, ()] if about and is_needed else [about]:
+            if line := best(self._voice.brief(limits, opening, subject)):
                 found.append((staleness(line.text[len(opening.text) :]), line))
-            if found and not any(found[-1][0]):
-                break
-        return min(found, key=lambda pair: pair[0])[1] if found else None
+                if not any(found[-1][0]):
+                    break
+        line = min(found, key=lambda pair: pair[0])[1] if found else None
+        return line if is_needed or (line and not line.is_flawed) else None
 
 
 def _checked(steering: Steering) -> Steering:

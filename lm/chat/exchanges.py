@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lm.arrays import Floats, Ints, Mask, bounds_of, run_numbers, scramble
+from lm.arrays import Floats, Ints, Mask, bounds_of, run_bounds, run_numbers, scramble
 from lm.grammar.words import Marks
 from lm.ragged import Ragged
 from lm.text.structure import TURN
@@ -70,7 +70,8 @@ class Exchanges:
             len(starts), 1
         )
         owners = run_numbers(asked.bounds)
-        keys = np.unique(asked.values.astype(np.int64) << 32 | owners)
+        keys = np.sort(asked.values.astype(np.int64) << 32 | owners)
+        keys = keys.take(run_bounds(keys)[:-1])
         self._exchanges = Ragged(
             keys & 0xFFFFFFFF, bounds_of(np.bincount(keys >> 32, minlength=size))
         )

@@ -8,9 +8,10 @@ from lm.chat.messages import Keyword, Message
 _MESSAGES_KEPT = 200
 _TURNS_ON_A_SUBJECT = 4  # after it was last mentioned
 _INTRODUCTION = (
-    r"(?i:my name(?: is|'s)|call me|i am called) (\p{L}[\p{L}'-]*)"
-    r"|^(?i:(?:hi|hello|hey)\W+)?(?i:i am|i'm|this is|it's) (\p{Lu}\p{Ll}+)\W*$"
-    r"|(?:[내제] ?이름은|나는|저는|난|전) ([가-힣]{2,4}?)(?:이?라고 (?:해|합|불)|(?<=이름은 .*)(?:이야|야|입니다|이에요|예요))"
+    r"(?i:my name(?: is|'s)|call me|i am called) ([^\W\d][\w'-]*)"
+    r"|^(?i:(?:hi|hello|hey)\W+)?(?i:i am|i'm|this is|it's) ([A-Z][^\W\d]+)\W*$"
+    r"|[내제] ?이름은 ([가-힣]{2,4}?)(?:이야|야|입니다|이에요|예요|이?라고)"
+    r"|(?:나는|저는|난|전) ([가-힣]{2,4}?)이?라고 [해합불]"
 )
 _ASKS_THE_NAME = (
     r"(?i)\b(?:what|know|remember|say)\b.*\bmy name\b|\bwho am i\b|[내제] ?이름.*(?:뭐|뭔|기억|알)"

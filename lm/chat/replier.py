@@ -6,14 +6,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lm.arrays import Floats, Ints, largest, run_numbers
-from lm.chat.acts import ACTS
+from lm.arrays import Floats, Ints, Mask, largest, run_numbers
+from lm.chat.acts import ACTS, GREETING, QUESTION, REMARK
 from lm.chat.exchanges import Evidence, Exchanges
 from lm.chat.messages import Keyword, Message, MessageReader
 from lm.chat.stock import Stock
 from lm.ragged import Ragged
-from lm.writing.drafts import Drafts, Source
+from lm.text.structure import CONVERSATION
+from lm.writing.drafts import FRESH, Drafts, Source
 from lm.writing.splices import Splicer
+from lm.writing.steering import Steering
 from lm.writing.topics import Topic
 from lm.writing.voice import Voice
 
@@ -25,11 +27,16 @@ _ALIKE = 0.6
 _FOR_A_WORD_OF_STOCK = -0.1
 _FOR_A_STRANGE_NAME = -1.5
 _FOR_PULL = 1.0
-_FOR_A_KEYWORD = 0.45  # times its worth
-_FOR_THE_TOPIC = 0.8
-_FOR_THE_WRONG_LABEL = -4.0
-_SHARE_TO_SUIT_A_LABEL = 0.6
-_FOR_RARITY = 0.2
+_FOR_A_KEYWORD = 0.7  # times its worth
+_FOR_THE_TOPIC = 0.5
+_POSITIVE = ("positive", "pos", "긍정")
+_HOPE = 0.8
+_SHARE_TO_SUIT_A_LABEL = 0.5
+_FOR_RARITY = 0.35
+_FOR_THE_MOOD = 0.6
+_OPENING_WORDS = 3
+_FOR_AN_OPENING = 3.0
+_FOR_A_QUESTION = -1.5
 _LUCK = 0.35
 
 
@@ -52,7 +59,7 @@ class Replier:
     def warm_up(self) -> None:
         cues = self.cues(self.reader.read("그래 well"), [])
         if splicer := self.voice.splicer:
-            self.voice.topics.uses([0])
+            splicer.remarks(FRESH, self.voice.topics.uses([0]), Steering())
             for act in ACTS:
                 self._stock_of(splicer, False).answers_to(act, cues.message.text)
 
@@ -67,18 +74,32 @@ class Replier:
             self._stock[addresses] = Stock(splicer, addresses)
         return self._stock[addresses]
 
-    def cues(self, message: Message, keywords: list[Keyword]) -> Cues:
+    def cues(
+        self, message: Message, keywords: list[Keyword], evidence: Evidence | None = None
+    ) -> Cues:
         if (splicer := self.voice.splicer) is None:
             return Cues(message, keywords)
         forms = [self.voice.text_ids.take(keyword.forms).tolist() for keyword in keywords]
         topic = self.voice.topics.of(forms)
         if self._exchanges:
-            return Cues(message, keywords, self._exchanges.evidence(message.tokens), topic)
-        votes = np.bincount(splicer.groups.take(topic.sentences), topic.weights, 1)
-        is_clear = (
-            self.voice.own_sentences is None and votes.max() > _SHARE_TO_SUIT_A_LABEL * votes.sum()
-        )
+            return Cues(
+                message, keywords, evidence or self._exchanges.evidence(message.tokens), topic
+            )
+        if self.voice.own_sentences is not None:
+            return Cues(message, keywords, None, topic)
+        votes = np.bincount(splicer.groups.take(topic.sentences), topic.weights, 64).astype(float)
+        is_remark = message.act is None or message.act is REMARK
+        if self._positive_group is not None and not is_remark:  # who asks hopes for good news
+            votes[self._positive_group] += _HOPE * votes.sum() + 1e-9
+        is_clear = votes[1:].max() > _SHARE_TO_SUIT_A_LABEL * votes.sum()
         return Cues(message, keywords, None, topic, int(votes.argmax()) if is_clear else None)
+
+    @cached_property
+    def _positive_group(self) -> int | None:
+        text, splicer = self.voice.fit.text, self.voice.splicer
+        assert text is not None and splicer is not None
+        names = [name for name in text.labels.counts() if name.lower() in _POSITIVE]
+        return int(splicer.groups[text.labels.matching(names[0]).argmax()]) if names else None
 
     def suitability(self, cues: Cues, replies: Ragged) -> Floats:
         """By the words that they share with the message, by its topic, and by what answers it."""
@@ -103,10 +124,32 @@ class Replier:
             is_content = splicer.material.grammar.is_content.take(tokens.values)
             rarity = self._rarity.take(tokens.values) * is_content
             merits -= _FOR_RARITY * np.bincount(run_numbers(tokens.bounds), rarity, len(tokens))
-            if cues.group is not None and not drafts.are_walks:
-                sentences = splicer.material.bounds.searchsorted(drafts.ends[:, 0], "right") - 1
-                merits += _FOR_THE_WRONG_LABEL * (splicer.groups.take(sentences) != cues.group)
+            asks = splicer.material.marks.asks.take(tokens.values)
+            merits += _FOR_A_QUESTION * tokens.sums(asks)
+            if cues.group is not None:
+                odds = self._moods[cues.group].take(tokens.values)
+                merits += _FOR_THE_MOOD * np.bincount(run_numbers(tokens.bounds), odds, len(tokens))
         return merits
+
+    @cached_property
+    def _moods(self) -> Floats:
+        """For each group and token: the log of how much more the group uses it. A word that goes
+        against the mood costs more than one that goes with it gains."""
+        splicer = self.voice.splicer
+        assert splicer is not None
+        words, counts = splicer.material.words, splicer.material.grammar.counts
+        cells = splicer.groups.take(words.sentences) * len(counts) + words.stems
+        uses = np.bincount(cells, minlength=(splicer.groups.max() + 1) * len(counts))
+        uses = uses.reshape(-1, len(counts))
+        expected = np.outer(uses.sum(axis=1) / len(words), counts)
+        return np.minimum(np.log((uses + 3) / (expected + 3)) * 2, 0.5)  # type: ignore[no-any-return]
+
+    def suits_the_mood(self, cues: Cues, drafts: Drafts) -> Mask:
+        splicer = self.voice.splicer
+        if splicer is None or cues.group is None or drafts.are_walks:
+            return np.ones(len(drafts), np.bool_)
+        sentences = splicer.material.bounds.searchsorted(drafts.ends[:, 0], "right") - 1
+        return splicer.groups.take(sentences) == cues.group  # type: ignore[no-any-return]
 
     @cached_property
     def _rarity(self) -> Floats:
@@ -126,8 +169,13 @@ class Replier:
         stock = self._stock_of(splicer, addresses)
         merits = np.full(len(stock), -np.inf)
         if (act := cues.message.act) is not None:
-            rows, of_act = stock.answers_to(act, cues.message.text)
-            merits[rows] = of_act
+            for one in [act, QUESTION] if act.asks else [act]:
+                np.maximum.at(merits, *stock.answers_to(one, cues.message.text))
+        if act is GREETING:  # whatever this voice opens a conversation with
+            is_opening = splicer.material.opens.take(stock.sentences) >= CONVERSATION
+            merits = np.maximum(
+                merits, _FOR_AN_OPENING * is_opening * (stock.words <= _OPENING_WORDS)
+            )
         rows, remembered = self._remembered(cues, splicer, stock)
         merits[rows] = np.logaddexp(merits[rows], remembered)
         rows = largest(merits, _STOCK_CONSIDERED)
@@ -158,7 +206,10 @@ class Replier:
         )
         trust = np.where(is_one_person, 1, _TRUST_IN_A_CROWD) * (times + 2) / (times + 3)
         rows = stock.of_sentence.take(sentences)
-        merits = _FOR_THE_SAME_MESSAGE * trust * np.sqrt(similarities) * (similarities > _ALIKE / 2)
+        is_ritual = cues.message.act is not None and cues.message.act.is_ritual
+        is_alike = similarities > (_ALIKE if is_ritual else _ALIKE / 2)
+        merits = _FOR_THE_SAME_MESSAGE * trust * np.sqrt(similarities)
         merits += _FOR_A_WORD_OF_STOCK * stock.words.take(rows) if len(stock) else 0
-        found, which = np.unique(rows[rows >= 0], return_inverse=True)
-        return found, np.log(np.bincount(which, np.exp(merits[rows >= 0])))
+        is_alike &= rows >= 0
+        found, which = np.unique(rows[is_alike], return_inverse=True)
+        return found, np.log(np.bincount(which, np.exp(merits[is_alike])))

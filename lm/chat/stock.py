@@ -4,10 +4,10 @@ from functools import cached_property
 
 import numpy as np
 
-from lm.arrays import Floats, Ints, bounds_of, hash_runs
+from lm.arrays import Floats, Ints, Mask, bounds_of, hash_runs
 from lm.chat.acts import ECHO, INVERSION, PADDING, Act, compiled
 from lm.grammar.english_words import ids_of
-from lm.grammar.words import COLON, COMMA, SEMICOLON, SENTENCE_END, Runs
+from lm.grammar.words import COLON, COMMA, SEMICOLON, SENTENCE_END, Runs, tokens_where
 from lm.keytable import distinct
 from lm.ragged import Ragged
 from lm.text.structure import TURN
@@ -20,6 +20,8 @@ _FOR_A_WORD_TOO_MANY = -1.6  # beyond the formula, it is likely to be about some
 _FOR_TWICE_AS_OFTEN = 0.1
 _FOR_THE_RIGHT_ECHO = 1.0
 _FOR_THE_WRONG_ECHO = -10.0
+_FOR_ASKING_BACK = -3.0
+_ASKS_BACK = compiled(r"\n(?!is|say|really|indeed).*\?")  # but `Is it so?` is a remark
 _MIRRORED = {"i": "you", "you": "i", "u": "i", "thou": "i", "this": "it", "that": "it"}
 _SAME_VERB = {
     **dict.fromkeys(("am", "is", "are", "art"), "be"),
@@ -72,9 +74,23 @@ class Stock:
         return len(self.tokens)
 
     @cached_property
-    def _text(self) -> tuple[str, Ints]:
+    def _text(self) -> tuple[str, Ints, Ints]:
+        """Each answer after a line break, and again without any padding that it opens with; where
+        each line starts; and which answer it is."""
         lines = [line.lower() for line in self._codec.decode(self.tokens.closed(), False)]
-        return "\n".join(lines), bounds_of(np.array([len(line) + 1 for line in lines], np.intp))
+        rows = list(range(len(lines)))
+        padding = compiled(rf"(?:{PADDING}\W+){{1,2}}").match
+        for row, found in enumerate(list(map(padding, lines))):
+            if found:
+                lines.append(found.string[found.end() :])
+                rows.append(row)
+        sizes = np.fromiter(map(len, lines), np.intp) + 1
+        return "\n".join(["", *lines]), bounds_of(sizes), np.array(rows, np.intp)
+
+    @cached_property
+    def _is_korean(self) -> Mask:
+        is_korean = tokens_where(self._codec, compiled("[가-힣]").search, self._codec.is_word)
+        return self.tokens.sums(is_korean.take(self.tokens.values)) > 0
 
     def answers_to(self, act: Act, message: str) -> tuple[Ints, Floats]:
         """Those that suit the act, and how well."""
@@ -85,25 +101,25 @@ class Stock:
             0 if echo is None else _FOR_THE_RIGHT_ECHO if echo == wanted else _FOR_THE_WRONG_ECHO
             for echo in echoes
         ]
+        is_korean = compiled("[가-힣]").search(message) is not None
+        merits = np.where(self._is_korean.take(rows) == is_korean, merits, -np.inf)
         return rows, merits + (np.array(agreement) if act.name == "yes or no" else 0)
 
     def suiting(self, act: Act) -> tuple[Ints, Floats, list[tuple[str, str] | None]]:
         if act.name not in self._by_act:
-            text, offsets = self._text
-            formula = rf"(?m)^(?:{PADDING}\W+){{0,2}}?(?:{act.answer})(?![\w'-])(?P<rest>.*)"
-            found = list(compiled(formula.replace(r"\W", r"[^\w\n]")).finditer(text))
-            rows = offsets.searchsorted([match.start() for match in found])
+            text, offsets, answers = self._text
+            formula = rf"(?m)\n(?:{act.answer})(?![\w'-])(?P<rest>.*)".replace(r"\W", r"[^\w\n]")
+            found = list(compiled(formula).finditer(text))
+            rows = answers.take(offsets.searchsorted([match.start() for match in found]))
             padding, word = compiled(rf"\b{PADDING}\b"), compiled(r"\w[\w']*")
             extra = np.array([len(word.findall(padding.sub("", match["rest"]))) for match in found])
             if act.name == "reason":  # which is nothing without its further words
-                extra = extra / 8
+                extra = extra / 4
             merits = act.weight + _FOR_A_WORD_TOO_MANY * extra
             merits += _FOR_TWICE_AS_OFTEN * np.log2(self._times.take(rows))
-            merits -= [
-                3 * ("?" in match[0] and act.name not in ("remark", "insult")) for match in found
-            ]
+            merits += [_FOR_ASKING_BACK * bool(_ASKS_BACK.match(match[0])) for match in found]
             echoes = [compiled(rf"\b{ECHO}").search(match[0]) for match in found]
-            pairs = [echo and (echo["subject"], _verb(echo["verb"])) for echo in echoes]
+            pairs = [echo and (echo[1], _verb(echo[2])) for echo in echoes]
             self._by_act[act.name] = rows, merits, pairs
         return self._by_act[act.name]
 

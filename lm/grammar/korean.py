@@ -1,9 +1,9 @@
 """Korean clauses, told by the ending of the word that closes them."""
 
+import re
 from enum import IntEnum
 
 import numpy as np
-import regex
 
 from lm.arrays import Ints
 from lm.grammar.clauses import Clauses, Grammar
@@ -21,18 +21,19 @@ class Ending(IntEnum):
 
 
 _ENDINGS = {
-    Ending.FINAL: r".(?<!보|마|바|려|에|갖|가져)다$|[어아해네에예데세구군까나래워와져지]요$|죠$",
-    Ending.BACKGROUND: r"(?<!보|하|가)[는은던인한]데$",
+    Ending.FINAL: r".(?<![보마바려에갖져])다$|[어아해네에예데세구군까나래워와져지]요$|죠$",
+    Ending.BACKGROUND: r"(?<![보하가])[는은던인한]데$",
     Ending.CONTRAST: r".지만$",
     Ending.CAUSE: r"(?:[좋많같않]아|[없있었었싶]어|워)서$",
     Ending.LISTING: r"(?:[좋없있었았였했렵쁘프하]|아니|않|많|같)고$",
 }
 # A verb that leans on the one before it: 보고 싶다, 하고 있다, 좋다 생각한다.
-_LEANS = regex.compile(
-    r"^(?:싶|있|나서|나니|말|보[니면다]|생각|하[는고면지]|해[도서야]|할|한[다들]?$|했|못해|치)"
+_LEANS = re.compile(
+    r"싶|있|나서|나니|말|보[니면다]|생각|하[는고면지]|해[도서야]|할|한[다들]?$|했|못해|치"
 )
-_POLITE = regex.compile(r".요$|니다$|니까$|죠$")
-_PLAIN = regex.compile(r".(?<!니|보|마)다$|냐$|[마해어아]라$")
+_MAY_END = re.compile(r"[다요죠데만서고까냐라]$")
+_POLITE = re.compile(r".요$|니다$|니까$|죠$")
+_PLAIN = re.compile(r".(?<![니보마])다$|냐$|[마해어아]라$")
 _EASE_WITH_NO_PAUSE = -0.3
 
 
@@ -41,11 +42,9 @@ class Korean(Grammar):
         super().__init__(marks, words)
         codec, has_letters = marks.codec, marks.has_letters
         self._endings = np.zeros(len(has_letters), np.uint8)
-        could_end = tokens_where(
-            codec, lambda token: token[-1:] in "다요죠데만서고까냐라", has_letters
-        )
+        could_end = tokens_where(codec, _MAY_END.search, has_letters)
         for ending, pattern in _ENDINGS.items():
-            self._endings[tokens_where(codec, regex.compile(pattern).search, could_end)] = ending
+            self._endings[tokens_where(codec, re.compile(pattern).search, could_end)] = ending
         self._leans = tokens_where(codec, _LEANS.match, marks.begins_word)
         self._politeness = tokens_where(codec, _POLITE.search, could_end).astype(np.uint8)
         self._politeness[tokens_where(codec, _PLAIN.search, could_end)] = 2

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import compress
 from typing import TypeVar
 
 import numpy as np
@@ -54,8 +55,10 @@ class Marks:
 
 
 def tokens_where(codec: Codec, holds: Callable[[str], object], among: Mask) -> Mask:
-    tokens, found = codec.vocabulary.tokens, among.copy()
-    found[among] = [bool(holds(tokens[id_].strip(JOINER))) for id_ in among.nonzero()[0].tolist()]
+    """`holds` is given each of those tokens without its joiners."""
+    text = " ".join(compress(codec.vocabulary.tokens, among.tolist())).replace(JOINER, "")
+    found = among.copy()
+    found[among] = np.fromiter(map(bool, map(holds, text.split(" "))), np.bool_, among.sum())
     return found
 
 

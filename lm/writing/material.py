@@ -17,12 +17,13 @@ _FOR_A_WORD = -0.015
 _FOR_A_CONTENT_WORD = -0.06
 _FOR_A_RUN_OF_WORDS = -0.3
 _FOR_A_THIRD_PERSON = -0.3  # which the other piece is unlikely to explain
-_THIRD_PERSONS = 0b11100
+THIRD_PERSONS = 0b11100
 # Stock phrases make sense most easily, so variety has to be paid for: by each word that a
 # reader is unlikely to have met yet.
 _FOR_A_FRESH_WORD = 0.22
 _WORDS_IN_A_SITTING = 3000
 _MOST_TOKENS_IN_A_WORD = 4  # more is Korean typed without its spaces
+_SHARE_OF_AN_EVERYDAY_WORD = 1 / 1500
 _BARE_ENDINGS_TO_BE_A_HABIT = 0.1
 _SHARE_TO_CLOSE_BARE = 0.15  # of a word's uses; else its sentence may have been cut short
 
@@ -80,11 +81,19 @@ class Material:
             for offset, token in enumerate(phrase[1:], 1):
                 places = places[words.ids.take(words.firsts[places] + offset, mode="clip") == token]
             found.append(places)
-        return np.unique(np.concatenate(found))
+        return np.sort(np.concatenate(found))
 
     def has_quote(self, starts: Ints, stops: Ints) -> Mask:
         """Inside the span. One after its last word is simply left behind."""
         return self._quotes_before.take(starts) < self._quotes_before.take(stops - 1)  # type: ignore[no-any-return]
+
+    def is_plain(self, starts: Ints, stops: Ints) -> Mask:
+        """Has only everyday words, speaks of nobody absent, and asks nothing."""
+        words, counts = self.words, self.grammar.counts
+        is_telling = self.grammar.is_content & (counts < _SHARE_OF_AN_EVERYDAY_WORD * len(words))
+        flags = is_telling.take(words.stems) | (self.clauses.agreement & THIRD_PERSONS > 0)
+        before = bounds_of(flags | words.asks)
+        return before.take(starts) == before.take(stops)  # type: ignore[no-any-return]
 
     def merits(self, starts: Ints, stops: Ints) -> Floats:
         """How readily each span goes with any other."""
@@ -111,7 +120,7 @@ class Material:
         freshness = np.exp(-grammar.counts * _WORDS_IN_A_SITTING / max(len(words), 1))
         of_stem += _FOR_A_FRESH_WORD * (freshness - freshness @ grammar.counts / max(len(words), 1))
         merits = of_stem.take(words.stems)
-        merits[self.clauses.agreement & _THIRD_PERSONS > 0] += _FOR_A_THIRD_PERSON
+        merits[self.clauses.agreement & THIRD_PERSONS > 0] += _FOR_A_THIRD_PERSON
         merits[words.letter_stops - words.firsts > _MOST_TOKENS_IN_A_WORD] += _FOR_A_RUN_OF_WORDS
         return np.append(0, merits.cumsum())
 

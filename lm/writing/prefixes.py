@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from lm.arrays import Floats, Ints, Mask
+from lm.arrays import Floats, Ints, Mask, run_bounds
 from lm.grammar.words import COLON, RUNS_ON, Words
 from lm.text.vocabulary import END, UNKNOWN
 from lm.writing.drafts import Opening
@@ -12,7 +12,7 @@ from lm.writing.material import Material
 
 _WORDS_THAT_MATTER = 40
 _LONGEST_MATCH = 12
-_MOST_PLACES = 8_000  # of those with the same last word, and again of those with one like it
+_MOST_PLACES = 3_000  # of those with the same last word, and again of those with one like it
 
 _FOR_A_MATCHED_WORD = 1.0
 _MATCHED_WORDS_THAT_HELP = 3
@@ -66,10 +66,11 @@ def fitting_places(material: Material, opening: Opening) -> Fits | None:
         is_alike = words.pauses[:-1] == pause
     is_alike &= clauses.states[1:] == own.states[-1]
     is_same = words.forms[:-1] == typed.forms[-2]
-    places = 1 + np.union1d(_spread_out(is_same), _spread_out(is_alike))
+    found = [1 + _spread_out(is_same), 1 + _spread_out(is_alike)]
     if len(typed) > 2:  # those with the same two words are too good to miss
-        pairs = is_same[1:] & (words.forms[:-2] == typed.forms[-3])
-        places = np.union1d(places, 2 + _spread_out(pairs))
+        found.append(2 + _spread_out(is_same[1:] & (words.forms[:-2] == typed.forms[-3])))
+    places = np.sort(np.concatenate(found))
+    places = places.take(run_bounds(places)[:-1])
     if not is_open:
         places = places[words.pauses.take(places - 1) == pause]
     places = places[words.sentences.take(places) == words.sentences.take(places - 1)]

@@ -24,6 +24,7 @@ _LUCK = 0.35  # in log odds, so that a head does not always get the same tail
 _HEADS_FOR_VARIETY = 150  # with fewer clauses to start from, joins within clauses fill in
 _SHARE_TO_KEEP_APART = 0.1  # a label this large, such as a sentiment, is never mixed with another
 _PLACES_AFTER_A_PREFIX = 300
+_FOR_THE_SUBJECT_LAST = -1.0  # in a remark
 _FOR_USING_A_PIECE_AGAIN = -0.8  # in one batch
 
 
@@ -129,6 +130,30 @@ class Splicer:
         else:
             yield Source(blend([drafter(False), drafter(True)], [share, 1 - share]), choice)
         yield Source(drafter(True), choice)
+
+    def remarks(self, opening: Opening, about: Ints | None, steering: Steering) -> Source:
+        """A clause on the subject, joined to one that says so little that it goes with any.
+
+        With no subject, both are of that kind.
+        """
+        order = _order(opening, 0, steering)
+        drafters: list[Drafter] = []
+        for (heads, tails), plain in zip(self.seams(False, False), self._plain, strict=True):
+            if about is None:
+                drafters.append(partial(self._join, plain.heads, plain.tails, order))
+                continue
+            ending = self.holding(tails, about)
+            ending = replace(ending, merits=ending.merits + np.float32(_FOR_THE_SUBJECT_LAST))
+            drafters.append(partial(self._join, self.holding(heads, about), plain.tails, order))
+            drafters.append(partial(self._join, ending, plain.heads, order))
+        return Source(pooled(drafters), _CHOICE)
+
+    @cached_property
+    def _plain(self) -> list[Seams]:
+        def plain(pieces: Pieces) -> Pieces:
+            return pieces.where(self.material.is_plain(pieces.starts, pieces.stops))
+
+        return [Seams(plain(heads), plain(tails)) for heads, tails in self.seams(False, False)]
 
     def _fresh(self, both: Seams, about: Ints | None, order: _Order) -> Drafter:
         heads, tails = both
@@ -263,8 +288,10 @@ def _order(opening: Opening, typed: int, steering: Steering) -> _Order:
     most = steering.max_words or max(steering.usual_words, steering.min_words * 3 // 2)
     if steering.max_chars:
         most = min(most, steering.max_chars // _LEAST_CHARACTERS_A_WORD)
-    least = max(steering.min_words, min(_FEWEST_WORDS, most // 2))
     written = len(opening.text.split())
+    least = max(steering.min_words, min(_FEWEST_WORDS, most // 2))
+    if not typed:  # a whole sentence is due, however much stands before it
+        least = max(least, written + min(_FEWEST_WORDS, (most - written) // 2))
     most = most - written if steering.max_words else max(most - written, _FEWEST_WORDS)
     luck = _LUCK * steering.temperature
     return _Order(opening, typed, max(least - written, 1), most, luck, steering.allow_copies)

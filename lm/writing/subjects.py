@@ -1,9 +1,9 @@
 """Which words a line is about."""
 
+import re
 from typing import NamedTuple
 
 import numpy as np
-import regex
 
 from lm.arrays import Floats, Mask
 from lm.grammar.english_words import Role, listed_roles
@@ -20,7 +20,7 @@ _USES_OF_A_SMALL_TEXTS_SUBJECT = 10
 _WORTH_OF_A_NOUN = 1.5  # in powers of ten of rarity
 _TOKENS_OF_AN_ARPA_FILE = 1e6
 # Not a lone letter, a number or ㅋㅋ.
-_is_substantial = regex.compile(r"[^\W\dㄱ-ㅣ]{2}|[가-힣\p{Han}]").search
+_is_substantial = re.compile(r"[^\W\dㄱ-ㅣ]{2}|[가-힣一-鿿]").search
 
 
 class Subjects(NamedTuple):

@@ -11,15 +11,17 @@ from lm.text.structure import PARAGRAPH
 from lm.writing.material import Material
 
 _WORDS_IN_A_PASSAGE = 150
-_PASSAGES = 40
+_PASSAGES = 100
+_BEST_WORDS = 10  # in an item: enough for two clauses, and little else
+_KEYWORDS_TO_WRITE_ABOUT = 2
 _USES_TO_BE_SURE = 3.0  # what a word is taken to have elsewhere, so that one use proves little
-_MOST_USES_THAT_TELL = 20_000
 
 
 class Topic(NamedTuple):
     lift: Floats  # for each token: the log of how much likelier it is here than elsewhere
     sentences: Ints  # one from each of the passages that are most about it
     weights: Floats  # of those
+    mentions: Ints  # the words, in the passages most about it, at which its keywords stand
 
 
 class Topics:
@@ -45,16 +47,15 @@ class Topics:
         return np.sort(places.take(spread(firsts, bounds.take(np.add(tokens, 1)) - firsts)))
 
     def of(self, keywords: Sequence[Sequence[int]]) -> Topic:
-        """Each keyword is the tokens of its forms."""
+        """Each keyword is the tokens of its forms. The most telling come first."""
         words, counts = self._material.words, self._material.grammar.counts
         scores = np.zeros(len(self._bounds) - 1, np.float32)
-        for tokens in keywords:
-            if 0 < counts.take(tokens).sum() < _MOST_USES_THAT_TELL:
-                holding = self._passages.take(self.uses(tokens))
-                scores[holding] += np.log(1 + len(scores) / len(holding))
+        mentions = [self.uses(tokens) for tokens in keywords]
+        for holding in filter(len, map(self._passages.take, mentions)):
+            scores[holding] += np.log(1 + len(scores) / len(holding))
         found = scores.nonzero()[0]
         sizes = self._bounds.take(found + 1) - self._bounds.take(found)
-        best = largest(scores.take(found) - np.log(sizes + 5), _PASSAGES)
+        best = largest(scores.take(found) - np.abs(np.log(sizes / _BEST_WORDS)), _PASSAGES)
         found, sizes = found.take(best), sizes.take(best)
         weights = np.exp((scores.take(found) - scores.max()) / 2, dtype=np.float64)
         stems = words.stems.take(spread(self._bounds.take(found), sizes))
@@ -64,4 +65,8 @@ class Topics:
         lift = np.zeros(len(counts), np.float32)
         lift[seen] = np.log1p(here / expected / _USES_TO_BE_SURE)
         lift *= self._material.grammar.is_content
-        return Topic(lift, words.sentences.take(self._bounds.take(found)), weights)
+        is_chosen = np.zeros(len(scores), np.bool_)
+        is_chosen[found] = True
+        places = np.concatenate([found[:0], *mentions[:_KEYWORDS_TO_WRITE_ABOUT]])
+        places = np.sort(places[is_chosen.take(self._passages.take(places))])
+        return Topic(lift, words.sentences.take(self._bounds.take(found)), weights, places)

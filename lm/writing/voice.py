@@ -130,7 +130,7 @@ class Voice:
         brief = self.brief_for(self._sources(opening, about, steering), steering)
         if steering.beam is not None:  # the likeliest sentence usually is a copy, and it stays
             return replace(brief, wanted=(), polish=())
-        splicer = self._splicer_for(steering)
+        splicer = self.splicer_for(steering)
         if splicer and len(opening.history) > 1:
             material = splicer.material
             asks = material.grammar.asks(words_typed(material, self._in_text(opening)))
@@ -160,7 +160,7 @@ class Voice:
             return Brief(sources, finisher, required, wanted, allow_repeats=True)
         if self.fit.text is not None:
             wanted.append(rules.not_copied(self.index))
-        if self._splicer_for(steering):
+        if self.splicer_for(steering):
             wanted.append(self._is_no_near_copy)
         polish = [
             rules.not_rambling(codec, steering),
@@ -176,12 +176,12 @@ class Voice:
             return Sentence(line.text, False)
         return Sentence(line.text, not rules.not_copied(self.index)(line.draft)[0])
 
-    def _splicer_for(self, steering: Steering) -> Splicer | None:
+    def splicer_for(self, steering: Steering) -> Splicer | None:
         return None if self.is_plain or steering.picks_tokens else self.splicer
 
     def _sources(self, opening: Opening, about: Phrases, steering: Steering) -> Iterator[Source]:
         in_text = self._in_text(opening)
-        if splicer := self._splicer_for(steering):
+        if splicer := self.splicer_for(steering):
             phrases = [self.text_ids.take(phrase).tolist() for phrase in about]
             mentions = splicer.material.mentions(phrases) if about else None
             yield from splicer.sources(in_text, mentions, steering)
