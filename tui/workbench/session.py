@@ -114,8 +114,10 @@ class Session:
             size = f", {counted(sentences, 'sentence')}" if sentences else ""
             title = Span(loaded.title if loaded.model.is_plain else loaded.name, "heading")
             self.tell(Output("note", paragraph(title, muted("" if loaded.is_sample else size))))
+        # Someone who is talking needs the notes on the text, but not those on the estimation.
         for note in loaded.notes:
-            self.note(note)
+            if self.settings.mode != "chat" or note not in loaded.model.notes:
+                self.note(note)
         if not self.interactive:
             return
         with self.guarded():

@@ -52,9 +52,10 @@ class Chooser(Picking[str]):
             listed = sorted(
                 members, key=lambda one: not one.label.casefold().lstrip("/").startswith(start)
             )
-            self._rows += [group] * bool(group) + listed[:most]
-            if more := listed[most:]:
-                self._rows.append(Choice("", f"{len(more):,} more…", None, "type to search", group))
+            shown = [one for at, one in enumerate(listed) if at < most or one.line == self._current]
+            self._rows += [group] * bool(group) + shown
+            if more := len(listed) - len(shown):
+                self._rows.append(Choice("", f"{more:,} more…", None, "type to search", group))
         choices = {row: one for row, one in enumerate(self._rows) if isinstance(one, Choice)}
         names = min(max((width(one.label) for one in choices.values()), default=0), _WIDEST_NAME)
         current = [row for row, one in choices.items() if one.line == self._current and not text]

@@ -105,7 +105,7 @@ class MainScreen(Screen[None]):
         session = self._session
         width = self.app.size.width
         way: list[Span] = []
-        if session.main.loaded and session.status is None:
+        if session.main.loaded and not (session.status or session.rival.loaded):
             name = way_of_writing(session, briefly=width < _SMALLEST_UNFOLDED[0])
             way = [Span(f" {keys.PLAIN.shown}", "key"), Span(f" {name}")]
         room = width - 1 - width_of(way) - sum(width_of(look) for look, _ in buttons)
