@@ -26,11 +26,13 @@ from lm.text.vocabulary import END
 # A log10 of -x has the code sqrt(x) * this: likely n-grams are used most, and get the finest steps.
 _STEPS = 48
 _PEAK_BYTES_AN_NGRAM = 60
-_DERIVED = ("keys", "counts", "log10", "backoff", "suffixes", "classes.", "index.", "text.index.")
+_DERIVED = ("keys", "counts", "log10", "backoff", "suffixes", "index.", "text.index.")
 
 
 def shrink(fit: Fit, facts: Facts, arrays: Arrays, progress: Progress) -> tuple[Facts, Arrays]:
     backoff, trie = fit.backoff, fit.backoff.trie
+    job = f"compacting {len(trie):,} n-grams"
+    require_memory(_PEAK_BYTES_AN_NGRAM * len(trie), job, "prune the model first")
     progress("Compacting", 0, None)
     arrays = {name: array for name, array in arrays.items() if not name.startswith(_DERIVED)}
     arrays |= encode_trie(trie)

@@ -6,7 +6,6 @@ from functools import partial
 import numpy as np
 
 from lm.arrays import Floats, Ints, blocks
-from lm.completion.classes import CLASSES
 from lm.derived import Arrays, all_below
 from lm.files.container import Facts
 from lm.ngrams.trie import ROOT, Trie, unigram_keys
@@ -44,12 +43,6 @@ def _checks(facts: Facts, arrays: Arrays) -> Checks:
         yield "lexicon", not (is_end[:1].any() or (is_end[1:] & is_end[:-1]).any())
         yield "lexicon", all_below(counts, 2**31, least=1)
         yield "lexicon", all_below(arrays["lexicon.by_initials"], len(counts))
-    if "classes.of_word" in arrays:
-        of_word, in_class = arrays["classes.of_word"], arrays["classes.log10_in_class"]
-        table = arrays["classes.trigram_counts"]
-        yield "word classes", len(of_word) == len(in_class) == words and len(table) == CLASSES**3
-        yield "word classes", all_below(of_word, CLASSES) and _at_most(in_class, _ROUNDING)
-        yield "word classes", 0 <= table.min() <= table.max() < np.inf
     if "text.ids" in arrays:
         if "text.vocabulary" in arrays:
             words = yield from _codec_checks("text.", arrays)

@@ -1,11 +1,10 @@
 """What a .quoth file holds, array by array. docs/formats.md describes the same."""
 
-from dataclasses import asdict, fields, replace
+from dataclasses import asdict, replace
 from typing import Any
 
 import numpy as np
 
-from lm.completion.classes import WordClasses
 from lm.derived import Arrays, Indexes
 from lm.files.container import Facts
 from lm.fit import Fit
@@ -21,8 +20,6 @@ from lm.text.text import Text
 from lm.text.tokenizers import BY_NAME
 from lm.text.vocabulary import Vocabulary
 from lm.words.lexicon import Lexicon
-
-_CLASS_ARRAYS = [field.name for field in fields(WordClasses)]
 
 
 def take_apart(fit: Fit, keep_text: bool) -> tuple[Facts, Arrays]:
@@ -63,8 +60,6 @@ def take_apart(fit: Fit, keep_text: bool) -> tuple[Facts, Arrays]:
                 arrays |= _named(f"{prefix}{name}.", index)
     if is_indexed:
         arrays["suffixes"] = trie.suffixes
-        if fit.classes is not None:
-            arrays |= {f"classes.{name}": getattr(fit.classes, name) for name in _CLASS_ARRAYS}
     return facts, arrays
 
 
@@ -98,12 +93,10 @@ def put_together(facts: Facts, arrays: Arrays) -> Fit:
     trie = Trie(arrays["keys"], facts["edges"], arrays.get("counts"))
     if "suffixes" in arrays:
         trie.suffixes = arrays["suffixes"]
-    lexicon = classes = None
+    lexicon = None
     if "lexicon.words" in arrays:
         words = Ragged.of_sentences(arrays["lexicon.words"])
         lexicon = Lexicon(codec, words, arrays["lexicon.counts"], arrays["lexicon.by_initials"])
-    if "classes.of_word" in arrays:
-        classes = WordClasses(*(arrays[f"classes.{name}"] for name in _CLASS_ARRAYS))
     fit = Fit(
         codec,
         Backoff(trie, arrays["log10"], arrays["backoff"]),
@@ -115,7 +108,6 @@ def put_together(facts: Facts, arrays: Arrays) -> Fit:
         tuple(facts["notes"]),
         _text(codec, facts, arrays) if "text.ids" in arrays else None,
         lexicon,
-        classes,
         has_chosen_part=facts.get("has_chosen_part", False),
     )
     if "text.suffix_array" in arrays:  # where version 1 kept its one index

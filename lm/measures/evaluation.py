@@ -8,6 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from lm.arrays import Ints, blocks_of_runs
+from lm.completion.blend import blended
 from lm.errors import LmError
 from lm.fit import Fit
 from lm.fitting import changed_options, chosen_sentences, fit_text, refit
@@ -46,6 +47,11 @@ class Evaluation:
     def cross_entropy(self, base: int = 2) -> float | None:
         """For each token; in base 2 it is in bits."""
         return None if self.perplexity is None else math.log(self.perplexity, base)
+
+    @cached_property
+    def blend_scores(self) -> Scores:
+        """Of the same text under completion's blend, which takes far longer."""
+        return score_ids(blended(self._fit), self._ids)
 
     @cached_property
     def matched(self) -> list[float]:

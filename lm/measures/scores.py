@@ -77,7 +77,7 @@ def score_lines(fit: Fit, lines: Iterable[str], start: bool = True, end: bool = 
     """Without `start` a line begins in mid-sentence, and without `end` it is left open."""
     if isinstance(lines, str):
         lines = [lines]
-    if isinstance(lines, (list, tuple)) and _are_few(lines):
+    if isinstance(lines, (list, tuple)) and _are_few(lines) and fit.method != "blend":
         return _score_few(fit, lines, start, end)
 
     batches = line_batches(lines)

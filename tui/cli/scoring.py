@@ -57,6 +57,7 @@ class Logarithms:
 @click.option("--rank", is_flag=True, help="Order the lines as alternatives, the likeliest first.")
 @click.option("--no-start", is_flag=True, help="A line begins in mid-sentence.")
 @click.option("--no-end", is_flag=True, help="Leave out the sentence's end.")
+@click.option("--blend", is_flag=True, help="Score by completion's blend: better, and far slower.")
 @base_option
 @json_flag
 def score(
@@ -66,6 +67,7 @@ def score(
     rank: bool,
     no_start: bool,
     no_end: bool,
+    blend: bool,
     base: str,
     as_json: bool,
 ) -> None:
@@ -80,13 +82,14 @@ def score(
         raise click.UsageError("--tokens and --rank cannot be used together")
     logs, ends = Logarithms(base), (not no_start, not no_end)
     with open_with_texts(recipe, file) as (model, batches):
+        fit = model.blended_fit if blend else model.fit
         if rank:
             texts = [text for batch in batches for text in batch.to_pylist()]
-            _print_ranks(rank_documents(model.fit, texts, *ends), logs, as_json)
+            _print_ranks(rank_documents(fit, texts, *ends), logs, as_json)
         for batch in batches:
             texts = batch.to_pylist()
-            by_token = score_document_tokens(model.fit, texts, *ends) if tokens else None
-            _print_scores(texts, score_documents(model.fit, batch, *ends), by_token, logs, as_json)
+            by_token = score_document_tokens(fit, texts, *ends) if tokens else None
+            _print_scores(texts, score_documents(fit, batch, *ends), by_token, logs, as_json)
 
 
 def _print_ranks(ranked: "list[Ranked]", logs: Logarithms, as_json: bool) -> None:
