@@ -7,8 +7,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from lm.arrays import Floats, Ints
-from lm.derived import Arrays
+from lm.arrays import Floats, Ints, bounds_of
+from lm.derived import Arrays, all_below
 from lm.files import planes
 from lm.files.compact_trie import decode_counts, decode_trie, encode_counts, encode_trie
 from lm.files.container import Facts
@@ -21,6 +21,7 @@ from lm.ngrams.trie import Trie
 from lm.options import MAX_ORDER, Options
 from lm.parallel import map_shards
 from lm.progress import Progress
+from lm.ragged import Ragged
 from lm.text.vocabulary import END
 
 # A log10 of -x has the code sqrt(x) * this: likely n-grams are used most, and get the finest steps.
@@ -36,12 +37,14 @@ def shrink(fit: Fit, facts: Facts, arrays: Arrays, progress: Progress) -> tuple[
     progress("Compacting", 0, None)
     arrays = {name: array for name, array in arrays.items() if not name.startswith(_DERIVED)}
     arrays |= encode_trie(trie)
+    if arrays.pop("lexicon.words", None) is not None:
+        arrays |= _split_words(fit.lexicon.words)
     if trie.counts is not None:
         arrays["counts"] = encode_counts(trie, trie.counts)
     is_quantised = not _follows_from_counts(backoff, facts)
     if is_quantised:
         arrays |= _quantised(backoff)
-    packed = {}
+    packed: Arrays = {}
     for name, array in zip(arrays, map_shards(planes.pack, arrays.values()), strict=True):
         progress("Compacting", len(packed), len(arrays))
         packed[name] = array
@@ -64,11 +67,31 @@ def expand(facts: Facts, packed: Arrays) -> tuple[Facts, Arrays]:
         )
     )
     trie = decode_trie(arrays, edges)
+    if "lexicon.lengths" in arrays:
+        arrays["lexicon.words"] = _joined_words(arrays).closed()
     if "counts" in arrays:
         trie.counts = arrays["counts"] = decode_counts(trie, arrays["counts"])
     backoff = _dequantised(trie, arrays) if facts["quantised"] else _estimated(trie, facts)
     made = {"keys": trie.keys, "suffixes": trie.suffixes}
     return facts, arrays | made | {"log10": backoff.log10, "backoff": backoff.weights}
+
+
+def _split_words(words: Ragged) -> Arrays:
+    """In their order, neighbours often have the same first token."""
+    firsts = words.bounds[:-1]
+    return {
+        "lexicon.lengths": words.lengths.astype(np.int32),
+        "lexicon.firsts": words.values.take(firsts),
+        "lexicon.others": np.delete(words.values, firsts),
+    }
+
+
+def _joined_words(arrays: Arrays) -> Ragged:
+    firsts, others = arrays["lexicon.firsts"], arrays["lexicon.others"]
+    bounds = bounds_of(arrays["lexicon.lengths"])
+    if not all_below(arrays["lexicon.lengths"], len(others) + 2, least=1):
+        raise ValueError("its lexicon cannot be right")
+    return Ragged(np.insert(others, bounds[:-1] - np.arange(len(firsts)), firsts), bounds)
 
 
 def _estimated(trie: Trie, facts: Facts) -> Backoff:
@@ -100,7 +123,7 @@ def _quantised(backoff: Backoff) -> Arrays:
     """Unigrams stay as they are: they are few, and much used."""
     trie = backoff.trie
     importance = exp10(backoff.joint_log10().astype(np.float64)) + 1e-15
-    arrays = {}
+    arrays: Arrays = {}
     for name, values in (("log10", backoff.log10), ("backoff", backoff.weights)):
         arrays[f"{name}.1"] = values[trie.level(1)]
         for order in range(2, trie.order + (name == "log10")):

@@ -19,7 +19,7 @@ ARPA_OPENING = re.compile(rb"^(?:\xef\xbb\xbf)?[ \t]*\\data\\\s+ngram\s+1\s*=\s*
 UNPACKING_ERRORS = (OSError, EOFError, zlib.error, lzma.LZMAError)
 
 _KENLM_MAGIC = b"mmap lm "
-_UNPACKERS: dict[bytes, Callable[[BufferedIOBase], BufferedIOBase]] = {
+_UNPACKERS: dict[bytes, Callable[[BufferedReader], BufferedIOBase]] = {
     b"\x1f\x8b": lambda raw: gzip.GzipFile(fileobj=raw),
     b"BZh": bz2.BZ2File,
     b"\xfd7zXZ\0": lzma.LZMAFile,

@@ -22,8 +22,8 @@ class Share(click.ParamType[float]):
     def convert(
         self, value: Any, param: click.Parameter | None, ctx: click.Context | None
     ) -> float:
-        digits = str(value).removesuffix("%")
-        return float(click.FLOAT.convert(digits, param, ctx)) / (1 if digits == value else 100)
+        digits = value.removesuffix("%")
+        return click.FLOAT.convert(digits, param, ctx) / (1 if digits == value else 100)
 
 
 @command(

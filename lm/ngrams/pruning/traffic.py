@@ -47,13 +47,14 @@ class Traffic:
         size = self.trie.context_count
         occurrences = counts[:size] * (self.trie.words[:size] != END)
         longer = np.bincount(self.suffixes[: size - self.words], occurrences[self.words :], size)
-        return np.maximum(occurrences - longer, 0.0)
+        states: Floats = np.maximum(occurrences - longer, 0.0)
+        return states
 
     def _settled(self) -> Floats:
         trie, size = self.trie, self.trie.context_count
         following = np.concatenate([np.arange(size), trie.suffixes[size:]])
         following[trie.words == END] = START
-        states = np.zeros(size)
+        states: Floats = np.zeros(size)
         states[: self.words] = self.probabilities[: self.words]
         states[[START, END]] = states[END] + TINY, 0
         for _ in range(trie.order + _STEPS_TO_SETTLE):
@@ -69,7 +70,8 @@ class Traffic:
         asked[self.words :] = arriving.take(self.parents)
         # A longer context does not back off for a word that it lists itself.
         asked -= np.bincount(self.suffixes, leaving.take(self.parents), len(asked))
-        return np.maximum(asked, 0) * self.probabilities
+        uses: Floats = np.maximum(asked, 0) * self.probabilities
+        return uses
 
     def _with_longer(self, values: Floats, factors: Floats | None = None) -> Floats:
         """Each node's value, plus those of the nodes that end in it, each times its factor."""
@@ -95,7 +97,8 @@ def refitted(traffic: Traffic, kept: Mask) -> Backoff:
 
     def less_longer(values: Floats) -> Floats:
         longer = np.bincount(suffixes[: len(values) - words], values[words:], len(values))
-        return np.maximum(values - longer, TINY * values)
+        own: Floats = np.maximum(values - longer, TINY * values)
+        return own
 
     uses = less_longer(ngrams)
     back_offs = np.maximum(histories - np.bincount(parents, ngrams[words:], size), TINY * histories)
