@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from lm.arrays import Ints, Mask
-from lm.completion.classes import WordClasses
 from lm.decoding import Decoder
 from lm.index.suffix_array import TextIndex
 from lm.ngrams.backoff import Backoff
@@ -15,14 +14,12 @@ from lm.text.codec import Codec
 from lm.text.text import Text
 from lm.words.lexicon import Lexicon
 
-_TOKENS_FOR_CLASSES_TO_PAY = 100_000
-
 
 @dataclass(frozen=True, eq=False)
 class Fit:
     codec: Codec
     backoff: Backoff
-    method: str  # a smoothing's name, "mixture" or "arpa"
+    method: str  # a smoothing's name, "mixture", "arpa" or "blend"
     options: Options | None = None  # None for a mixture or an ARPA file
     sentences: int | None = None
     tokens: int | None = None
@@ -30,7 +27,6 @@ class Fit:
     notes: tuple[str, ...] = ()
     text: Text | None = None  # the whole corpus, whatever the options then left out
     stored_lexicon: Lexicon | None = None
-    stored_classes: WordClasses | None = None
     parts: "tuple[Fit, ...]" = ()  # of a mixture, until it is saved
     has_chosen_part: bool = False  # of a mixture
 
@@ -75,13 +71,3 @@ class Fit:
         pairs = trie.level(2) if trie.order > 1 else slice(0)
         counts = None if trie.counts is None else trie.counts[pairs]
         return address_parts(self.codec, trie.parents[pairs], trie.words[pairs], counts)
-
-    @cached_property
-    def classes(self) -> WordClasses | None:
-        """Only for the default smoothing: whoever chooses another wants to see what it does."""
-        counts = self.complete_counts
-        if counts is None or self.method != Options.smoothing or self.backoff.trie.order < 3:
-            return None
-        if (self.tokens or 0) < _TOKENS_FOR_CLASSES_TO_PAY or self.codec.tokenizer.name == "chars":
-            return None
-        return self.stored_classes or WordClasses.learn(self.backoff.trie, counts)
