@@ -65,7 +65,7 @@ class Blend:
         own = self._fit.backoff.log10_after(history)
         scores = WEIGHT_OF_MODEL * own + WEIGHT_OF_UNIGRAMS * self._unigrams
         for weight, classes in zip(WEIGHTS_OF_CLASSES, self.classes, strict=True):
-            scores += weight * classes.log10_lift(history)
+            scores += weight * classes.after(history)
         if len(history) > 1:
             words, lift = self._skip_lift(history[-2])
             scores[words] += WEIGHT_OF_SKIP_GRAMS * lift
@@ -101,6 +101,16 @@ class Blend:
         is_long = lengths >= least
         weights = GROWTH_WITH_LENGTH ** (lengths[is_long] - least)
         return fit.text.ids.take(nexts[is_long]), weights.astype(np.float32)
+
+    def rough_log10(self, ids: Ints) -> Floats:
+        """Of each token of some phrases, from the model and the classes alone. It is quick, since
+        it does not make them sum to 1."""
+        alone = self._unigrams.take(ids)
+        own = self._fit.backoff.walk(ids, anchored=False)[0]
+        scores = WEIGHT_OF_MODEL * own + (1 - WEIGHT_OF_MODEL) * alone
+        for weight, classes in zip(WEIGHTS_OF_CLASSES, self.classes, strict=True):
+            scores += weight * classes.along(ids) * (ids != UNKNOWN)
+        return scores
 
     def log10_of_tokens(self, ids: Ints, anchored: bool | Mask) -> Floats:
         """The arguments are those of `Backoff.walk`."""

@@ -1,11 +1,10 @@
 """Finds the words that a mistyped one is near."""
 
-from functools import lru_cache
-
 import numpy as np
 
 from lm.arrays import Floats, Ints, largest
 from lm.words.lexicon import Lexicon
+from lm.words.remembering import remembering
 
 _WORDS_CONSIDERED = 20_000  # the likeliest; a rare word is seldom what a slip meant
 _COST_OF_A_SLIP = 0.003
@@ -17,7 +16,7 @@ class Corrector:
         self._words = largest(word_probabilities, _WORDS_CONSIDERED)
         self._keys = lexicon.keys_of_many(self._words)
         self._beginnings: dict[int, list[str]] = {}
-        self.near = lru_cache(4)(self._near)  # the list and the ghost text both ask
+        self.near = remembering(self._near, 4)  # the list and the ghost text both ask
 
     def _near(self, keys: str) -> tuple[Ints, Floats]:
         """Words within a slip or two, whole or begun, and how likely each is to be typed so."""

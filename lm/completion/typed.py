@@ -1,7 +1,6 @@
 """Reads a half-typed line. It never starts Java: Korean is cut as the corpus cut it."""
 
-from collections.abc import Callable, Sequence
-from functools import lru_cache
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -12,6 +11,7 @@ from lm.ngrams.trie import ROOT
 from lm.text.tokenizers import JOINER, clean, has_letters, mark_spacing, word_pieces
 from lm.text.vocabulary import END, START, UNKNOWN
 from lm.words.lexicon import Lexicon
+from lm.words.remembering import remembering
 
 _CHARACTERS_THAT_MATTER = 300
 _LONGEST_MORPHEME = 7
@@ -51,9 +51,9 @@ class LineReader:
         self._codec = lexicon.codec
         self._backoff = backoff
         # A line is read again at every keystroke.
-        self.tokens_of: Callable[[str], tuple[int, ...]] = lru_cache(1 << 14)(self._tokens_of)
-        self._context_of = lru_cache(1 << 14)(self._without_unknown_marks)
-        self._closes: Callable[[int], bool] = lru_cache(1 << 14)(self._usually_ends_a_sentence)
+        self.tokens_of = remembering(self._tokens_of, 1 << 14)
+        self._context_of = remembering(self._without_unknown_marks, 1 << 14)
+        self._closes = remembering(self._usually_ends_a_sentence, 1 << 14)
 
     def read(self, line: str) -> Typed:
         tail = line[-_CHARACTERS_THAT_MATTER:]

@@ -9,7 +9,6 @@ import regex
 from lm.arrays import Floats, Ints
 from lm.fixing.edits import Edit
 from lm.fixing.readings import LOG10_OF_IMPOSSIBLE, Reader
-from lm.ngrams.backoff import Backoff
 from lm.ragged import Ragged
 from lm.text.vocabulary import START
 
@@ -32,10 +31,10 @@ class _Proposal(NamedTuple):
 def mend(
     lines: Sequence[str],
     reader: Reader,
-    backoff: Backoff,
+    judge: Callable[[Ints], Floats],
     tokenize: Callable[[list[str]], Ragged],
 ) -> list[list[Edit]]:
-    """Each line's edits."""
+    """Each line's edits. `judge` gives a log10 for each token of some phrases."""
     chunks, stream, proposals = _propose(lines, reader)
     edits: list[list[Edit]] = [[] for _ in lines]
     if not proposals:
@@ -52,7 +51,7 @@ def mend(
         typed = _windows(stream, places[pending], widths[pending])
         meant = typed.copy()
         meant[:, _CONTEXT], meant[:, _CONTEXT + 1] = replacements[pending], _NOTHING
-        gains = log10[pending] + _score(backoff, tokens, meant) - _score(backoff, tokens, typed)
+        gains = log10[pending] + _score(judge, tokens, meant) - _score(judge, tokens, typed)
         # The best in each neighbourhood is taken. The others are scored again beside it.
         changed: set[int] = set()
         settled = np.zeros(len(stream), np.bool_)
@@ -118,10 +117,10 @@ def _windows(stream: Ints, places: Ints, widths: Ints) -> Ints:
     return np.hstack([before, own, stream.take((places + widths)[:, None] + steps)])
 
 
-def _score(backoff: Backoff, tokens: Ragged, windows: Ints) -> Floats:
+def _score(judge: Callable[[Ints], Floats], tokens: Ragged, windows: Ints) -> Floats:
     chunks = tokens.take(windows.ravel())
     phrases = Ragged(chunks.values, chunks.bounds[:: windows.shape[1]])
-    scores = np.maximum(backoff.walk(phrases.closed(), anchored=False)[0], LOG10_OF_IMPOSSIBLE)
+    scores = np.maximum(judge(phrases.closed()), LOG10_OF_IMPOSSIBLE)
     ends = phrases.bounds[1:] + np.arange(len(phrases))
     scores[ends] = 0  # a phrase need not end there
     return np.add.reduceat(scores, ends - phrases.lengths)

@@ -4,6 +4,8 @@ import unicodedata
 from collections.abc import Callable, Iterable
 from functools import cached_property
 
+from lm.arrays import Floats, Ints
+from lm.completion.blend import Blend, can_blend
 from lm.completion.typed import LineReader
 from lm.fit import Fit
 from lm.fixing.choosing import mend
@@ -52,7 +54,7 @@ class Fixer:
         numbers = [n for n, line in enumerate(lines) if " " in line or not has_hangul(line)]
         if numbers:
             chosen = [lines[number] for number in numbers]
-            mended = mend(chosen, self._reader, self._fit.backoff, self._tokenize)
+            mended = mend(chosen, self._reader, self._judge, self._tokenize)
             for number, words in zip(numbers, mended, strict=True):
                 spaces = edits[number]
                 edits[number] = sorted([*spaces, *(one for one in words if _is_clear(one, spaces))])
@@ -69,6 +71,13 @@ class Fixer:
     @cached_property
     def _line_reader(self) -> LineReader:
         return LineReader(self._fit.lexicon, self._fit.backoff)
+
+    @cached_property
+    def _judge(self) -> Callable[[Ints], Floats]:
+        fit = self._fit
+        if can_blend(fit) and not fit.codec.tokenizer.cuts_words:
+            return Blend(fit).rough_log10
+        return lambda ids: fit.backoff.walk(ids, anchored=False)[0]
 
     def _tokenize(self, chunks: list[str]) -> Ragged:
         if self._fit.codec.tokenizer.name != "okt":

@@ -15,15 +15,14 @@ from lm.progress import Progress
 from lm.words.characters import LINE_END, SPACE, code_points, ngram_hashes
 
 MARGIN = 4  # line ends before, between and after lines, so that no n-gram spans two
-# By length of n-gram: how many of its characters stand before each gap that it is asked about.
-_GAPS_OF = {1: (-1, 0, 1, 2), 2: (-1, 0, 1, 2, 3), 3: (0, 1, 2, 3), 4: (1, 2, 3)}
-_MOST_BITS = 22
+_BITS = 22
 _GAPS_TO_LEARN_FROM = 600_000  # by the networks; the counts take in all
 _ODDS_AGAINST = 3  # a space, at a gap of which nothing is known
 _PSEUDOCOUNT = 0.5
 _TRUST_IN_A_CLUE = 0.25
 _CAREFUL_QUANTILE = 0.9
 _FIRST_SYLLABLE, _SYLLABLES, _FINALS = ord("가"), 11_172, 28
+_BEYOND_UNICODE = 0x110000
 _MULTIPLIER = 0x9E3779B1
 
 
@@ -48,23 +47,32 @@ class _Tally:
     """For hashed contexts: how often each was met, and how often with a space at certain gaps."""
 
     def __init__(self, hashes: Ints, spaced: Iterable[Mask], bits: int) -> None:
-        self._shift = 32 - bits
-        slots = (hashes >> self._shift).astype(np.intp)
+        self._shift = 32 - min(bits, len(hashes).bit_length() + 4)
+        slots = self._slots(hashes)
         self._met = self._count(slots)
         self._spaced = [self._count(slots.compress(where)) for where in spaced]
 
-    def _count(self, slots: Ints) -> Floats:
-        counts = np.zeros(1 << 32 - self._shift, np.float32)
-        np.add.at(counts, slots, np.float32(1))
-        return counts
+    def _slots(self, hashes: Ints) -> Ints:
+        return (hashes >> self._shift).astype(np.intp)
+
+    def _count(self, slots: Ints) -> Ints:
+        counts = np.zeros(1 << 32 - self._shift, np.uint32)
+        np.add.at(counts, slots, np.uint32(1))
+        return counts.astype(np.min_scalar_type(counts.max()))
 
     def counts(self, hashes: Ints) -> Iterator[tuple[Floats, Floats]]:
         """For each of the gaps: with a space, and without."""
-        slots = (hashes >> self._shift).astype(np.intp)
-        met = self._met.take(slots)
+        slots = self._slots(hashes)
+        met = self._met.take(slots).astype(np.float32)
         for table in self._spaced:
-            spaced = table.take(slots)
+            spaced = table.take(slots).astype(np.float32)
             yield spaced, met - spaced
+
+
+class _Context(NamedTuple):
+    hashes: Ints  # of the n-gram that starts at each place
+    gaps: Sequence[int]  # that it is asked about, by how many of its characters stand before them
+    bits: int  # that tell such n-grams apart well enough
 
 
 class GapModel:
@@ -72,15 +80,15 @@ class GapModel:
         lines = [line for line in dict.fromkeys(lines) if " " in line]
         lines = [lines[line] for line in np.random.default_rng(0).permutation(len(lines)).tolist()]
         text = Unspaced.of(lines)
-        bits = min(_MOST_BITS, len(text.codes).bit_length() + 4)
         padded = np.pad(text.spaced, 2 * MARGIN)
         self._tallies: list[_Tally] = []
-        for hashes, gaps in _contexts(text.codes):
-            progress("Learning spaces", len(self._tallies), 8)
+        for hashes, gaps, bits in _contexts(text.codes):
+            progress("Learning spaces", 0, None)
             spaced = (padded[MARGIN + gap :][: len(hashes)] for gap in gaps)
             self._tallies.append(_Tally(hashes, spaced, bits))
         self._words = [
-            _Tally(hashes, [text.spaced], bits) for hashes in _words_around(text.codes, text.spaced)
+            _Tally(hashes, [text.spaced], _BITS)
+            for hashes in _words_around(text.codes, text.spaced)
         ]
 
         # People leave spaces out, so a line with few says little against the ones that it lacks.
@@ -109,7 +117,7 @@ class GapModel:
         use taken out of them, so that they look as they will for new text."""
         size = len(codes) - 2 * MARGIN
         rows = []
-        for tally, (hashes, gaps) in zip(self._tallies, _contexts(codes), strict=True):
+        for tally, (hashes, gaps, _) in zip(self._tallies, _contexts(codes), strict=True):
             for gap, counts in zip(gaps, tally.counts(hashes), strict=True):
                 rows += [count[MARGIN - gap :][:size] for count in counts]
         clues = np.stack(rows)
@@ -142,14 +150,22 @@ def _as_clues(counts: Floats) -> Floats:
     return counts
 
 
-def _contexts(codes: Ints) -> Iterator[tuple[Ints, Sequence[int]]]:
-    """Hashes of the n-grams that start at each place, with the gaps that each kind is asked."""
-    yield from zip(ngram_hashes(codes, len(_GAPS_OF)), _GAPS_OF.values(), strict=True)
+def _contexts(codes: Ints) -> Iterator[_Context]:
+    ngrams = ngram_hashes(codes, 4)
+    yield _Context(next(ngrams), (-1, 0, 1, 2), 18)
+    yield _Context(next(ngrams), (-1, 0, 1, 2, 3), _BITS - 1)
+    yield _Context(next(ngrams), (0, 1, 2, 3), _BITS + 1)
+    yield _Context(next(ngrams), (1, 2, 3), _BITS + 1)
     # A final consonant is often an ending, as in 예쁜 and 먹을, whatever syllable it closes.
     syllables = codes - np.uint32(_FIRST_SYLLABLE)
-    finals = np.where(syllables < _SYLLABLES, syllables % _FINALS + 0x110000, codes)
-    for hashes in ngram_hashes(codes[1:], 2):
-        yield (hashes + finals[: len(hashes)]) * np.uint32(_MULTIPLIER), (1, 2)
+    finals = np.where(syllables < _SYLLABLES, syllables % _FINALS + _BEYOND_UNICODE, codes)
+    for hashes, bits in zip(ngram_hashes(codes[1:], 2), (18, _BITS), strict=True):
+        yield _Context((hashes + finals[: len(hashes)]) * np.uint32(_MULTIPLIER), (1, 2), bits)
+    # Likewise a syllable's first two letters tell much, whatever closes it.
+    opens = np.where(syllables < _SYLLABLES, syllables // _FINALS + _BEYOND_UNICODE, codes)
+    for length, hashes in enumerate(ngram_hashes(codes[:-1], 2), 1):
+        hashes = (hashes + opens[length:]) * np.uint32(_MULTIPLIER)
+        yield _Context(hashes, (length - 1, length), _BITS)
 
 
 def _words_around(codes: Ints, spaced: Mask) -> list[Ints]:

@@ -10,20 +10,24 @@ import numpy as np
 import regex
 
 from lm.arrays import largest
+from lm.completion.loose import split_elision
 from lm.fixing.slips import Neighbours, log10_of_slip
-from lm.ngrams.backoff import Backoff, exp10
+from lm.ngrams.backoff import Backoff, exp10, log10
+from lm.text.tokenizers import UNSPACED_SCRIPTS
 from lm.text.vocabulary import FIRST_WORD, UNKNOWN
+from lm.words.forms import WordForms
 from lm.words.keys import keystrokes
 from lm.words.lexicon import Lexicon
 from lm.words.spelling import Speller
 
 LOG10_OF_IMPOSSIBLE = -12.0  # in place of -inf, so that the rest of a line still counts
 
-# How often people do these, as log10 for each word.
-_SLIP = -0.3
-_SLIP_INTO_ANOTHER_WORD = -0.8  # lower, since an n-gram model is too sure of what it has seen
-_SLIP_IN_A_SHORT_WORD = -1.0  # besides those
-_SLIP_IN_WHAT_MAY_BE_A_NAME = -1.0  # likewise
+# The log10 odds that a word has each fault. They are tuned, and so also make up for the speller,
+# which thinks too well of near misses.
+_SLIP = 0.0
+_SLIP_INTO_ANOTHER_WORD = -0.5
+_SLIP_IN_A_SHORT_WORD = -0.5  # besides those
+_SLIP_IN_WHAT_MAY_BE_A_NAME = -2.0  # likewise
 _SLIP_IN_KOREAN = -3.0
 _MISSING_SPACE = -2.5
 _NEXT_MISSING_SPACE = -0.5
@@ -39,6 +43,8 @@ _LONGEST_RUN = 500  # of words without their spaces
 
 _WORD = regex.compile(r"\p{L}[\p{L}\p{M}]*(?:['’-]\p{L}[\p{L}\p{M}]*)*")
 _NOT_PROSE = regex.compile(r"[\d@#/\\=<>`]|\w[._:(]\w")  # a number, an address or code
+# A lone jamo is slang, and a run of a script without spaces is no word.
+_NO_SLIP_TO_FIND = regex.compile(f"[ㄱ-ㅣ{UNSPACED_SCRIPTS}]")
 _MARKS = regex.compile(r"['-]")
 _PUNCTUATION = "\"'“”‘()[].,;:!?…"
 
@@ -57,13 +63,14 @@ class Reader:
     def __init__(self, lexicon: Lexicon, backoff: Backoff) -> None:
         self._tokenizer = lexicon.codec.tokenizer
         unigrams = np.maximum(backoff.log10[backoff.trie.level(1)], LOG10_OF_IMPOSSIBLE)
-        alone = unigrams.take(lexicon.first_tokens) + np.log10(lexicon.shares)
+        alone = np.maximum(log10(lexicon.probabilities(backoff)), LOG10_OF_IMPOSSIBLE)
         order = largest(alone, len(alone))
         spelled = lexicon.spell_many(order)
         self._names = {word.lower() for word in spelled if word != word.lower()}
         words = [self._fold(word) for word in spelled]
         # Backwards, so that the likeliest of two spellings stays.
         self._log10_of = dict(zip(words[::-1], alone.take(order[::-1]).tolist(), strict=True))
+        self._without_apostrophes = {word.replace("'", "") for word in words if "'" in word}
         most = _KOREAN_WORDS_CONSIDERED if self._tokenizer.cuts_words else _WORDS_CONSIDERED
         self._targets = [word for word in words[:most] if len(word) <= _LONGEST_WORD]
         self._keys = [keystrokes(word) for word in self._targets]
@@ -81,6 +88,10 @@ class Reader:
     @cached_property
     def _speller(self) -> Speller:
         return Speller(self._targets, _SPELLER_ORDER)
+
+    @cached_property
+    def _forms(self) -> WordForms:
+        return WordForms(self._targets)
 
     def readings(self, chunks: Sequence[str]) -> list[list[Reading]]:
         suspects = [[] if _NOT_PROSE.search(c) else list(_WORD.finditer(c)) for c in chunks]
@@ -112,22 +123,28 @@ class Reader:
         """What each costs beyond the unknown token, which stands for all new words at once."""
         if self._tokenizer.cuts_words or not new_words:  # then the tokens spell the word
             return {}
-        costs = self._log10_of_new + self._speller.log10(new_words)
+        as_form = np.array([self._forms.like(word).get(word, 0.0) for word in new_words])
+        chances = exp10(self._speller.log10(new_words).astype(np.float64))
+        chances += as_form / len(self._targets)
+        costs = self._log10_of_new + log10(chances + 1e-300)
         return dict(zip(new_words, (costs - self._log10_of_unknown).tolist(), strict=True))
 
     def _meanings(self, word: str, surcharge: float) -> list[tuple[str, float]]:
         own = self._log10_of.get(word)
-        if self._tokenizer.cuts_words and own is not None:
+        keys = keystrokes(word)
+        is_korean = keys != word
+        if (is_korean and own is not None) or _NO_SLIP_TO_FIND.search(word):
+            return []
+        if own is None and (word in self._without_apostrophes or self._is_elided(word)):
             return []
         slip = _SLIP if own is None else _SLIP_INTO_ANOTHER_WORD
-        keys = keystrokes(word)
-        if keys != word:
+        if is_korean:
             slip = _SLIP_IN_KOREAN
         elif len(keys) <= _SHORT_WORD:
             slip += _SLIP_IN_A_SHORT_WORD
         least = (self._log10_of_unknown + surcharge if own is None else own) - slip
         least -= _MOST_THAT_CONTEXT_ADDS
-        found = [] if own is not None or keys != word else self._splits(word)
+        found = [] if own is not None or self._tokenizer.cuts_words else self._splits(word)
         marks = _MARKS.findall(word)
         for neighbour in self._neighbours.of(keys) if len(keys) <= _LONGEST_WORD else ():
             meant = self._targets[neighbour]
@@ -139,6 +156,9 @@ class Reader:
             if _WORD.fullmatch(meant):
                 found.append((meant, slip + log10))
         return [(meant, log10 - surcharge) for meant, log10 in sorted(found)]
+
+    def _is_elided(self, word: str) -> bool:
+        return split_elision(word)[1] in self._log10_of
 
     def _splits(self, run: str) -> list[tuple[str, float]]:
         """The likeliest way to cut a run into known words, and every way to cut it in two."""

@@ -5,15 +5,20 @@ from collections.abc import Sequence
 import numpy as np
 import regex
 
-from lm.arrays import Ints, Mask
+from lm.arrays import Ints, Mask, spread
 from lm.fixing.edits import Edit
 from lm.fixing.gaps import MARGIN, GapModel, with_margins
 from lm.words.characters import LINE_END, SPACE, code_points
 
 _CLEAR_LOG_ODDS = 2.0
 _DOUBT = 0.3  # in spaces: even a line that lacks no clear one may lack another
-_LOG_ODDS_OF_A_STRAY_SPACE = -4.0
-_ADDRESS = regex.compile(r"(?:https?://|www\.|[@#])\S+|`[^`\n]+`")
+_CAUTION = 1.5
+_LOG_ODDS_OF_A_STRAY_SPACE = -5.5
+_LEANING = 0.2  # log odds towards a space, since even careful writers leave some out
+# Addresses, code, and what has no Hangul between two letters or digits, such as 10,000 and CG.
+_STAYS_WHOLE = regex.compile(
+    r"(?:https?://[^\s/]+/|(?<!\w)[@#])\S+|`[^`\n]+`|[^\W\p{Hangul}][^\s\p{Hangul}]*[^\W\p{Hangul}]"
+)
 _BLANKS = code_points("\t\n\r\xa0\u200b\u3000")
 
 has_hangul = regex.compile("[가-힣]").search
@@ -23,20 +28,21 @@ def respace(model: GapModel, lines: Sequence[str]) -> list[list[Edit]]:
     """Each line's edits. The lines are composed, and hold no line break."""
     text = with_margins(lines)
     codes = code_points(text)
-    odds = model.log_odds(codes[codes != SPACE])
+    odds = model.log_odds(codes[codes != SPACE]) + _LEANING
     places = (codes != SPACE).nonzero()[0][MARGIN:-MARGIN]  # of the character after each gap
     widths = np.diff(places, prepend=MARGIN - 1) - 1  # the spaces typed in each gap
     left, right = codes.take(places - widths - 1), codes.take(places)
     starts = np.cumsum([MARGIN, *(len(line) + MARGIN for line in lines)])
     owners = starts.searchsorted(places, side="right") - 1
 
-    is_open = (widths == 0) & _may_take_a_space(left, right)
-    for found in _ADDRESS.finditer(text):
-        is_open[slice(*places.searchsorted((found.start() + 1, found.end())))] = False
+    is_open = (widths == 0) & ~np.isin(left, _BLANKS) & ~np.isin(right, _BLANKS)
+    spans = np.array([found.span() for found in _STAYS_WHOLE.finditer(text)], int).reshape(-1, 2)
+    firsts, stops = places.searchsorted(spans[:, 0] + 1), places.searchsorted(spans[:, 1])
+    is_open[spread(firsts, stops - firsts)] = False
     # A writer who typed most of the clear spaces probably meant to leave out the doubtful ones.
     lacking = np.bincount(owners, is_open & (odds > _CLEAR_LOG_ODDS)) + _DOUBT
     typed = np.bincount(owners, (widths > 0) & (left != LINE_END) & (right != LINE_END))
-    is_added = is_open & (odds + np.log(lacking / (lacking + typed)).take(owners) > 0)
+    is_added = is_open & (odds + _CAUTION * np.log(lacking / (lacking + typed)).take(owners) > 0)
     is_stray = (widths == 1) & (odds < _LOG_ODDS_OF_A_STRAY_SPACE)
     is_stray &= _is_syllable(left) & _is_syllable(right)
 
@@ -52,10 +58,3 @@ def respace(model: GapModel, lines: Sequence[str]) -> list[list[Edit]]:
 
 def _is_syllable(codes: Ints) -> Mask:
     return (ord("가") <= codes) & (codes <= ord("힣"))
-
-
-def _may_take_a_space(left: Ints, right: Ints) -> Mask:
-    """Only beside Hangul, so that numbers, Latin words and emoticons stay whole."""
-    is_beside_hangul = _is_syllable(left) | _is_syllable(right)
-    is_blank = np.isin(left, _BLANKS) | np.isin(right, _BLANKS)
-    return is_beside_hangul & ~is_blank

@@ -1,6 +1,7 @@
 """Word classes, which tell completion that a verb is due even after words never seen together."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -8,7 +9,6 @@ from lm.arrays import Floats, Ints, blocks, largest, scramble
 from lm.derived import Arrays, all_below
 from lm.keytable import distinct
 from lm.ngrams.backoff import Backoff, exp10
-from lm.ngrams.trie import Trie
 from lm.text.codec import Codec
 from lm.text.vocabulary import END, START
 
@@ -18,56 +18,53 @@ _ROUNDS_WITHOUT_ENDINGS = 2
 _WORDS_THAT_SHAPE_THE_CLASSES = 6_000  # rarer ones only join a class, in the last round
 _WEIGHT_OF_ENDINGS = 1.5
 _WORDS_TO_TRUST_AN_ENDING = 8
+_MOST_LIFT = 12
 _PSEUDOCOUNT = 0.05
 
 
-class WordClasses:
+class WordClasses(NamedTuple):
     """A trigram model of the words' classes. A sentence's start fills both places before."""
 
-    def __init__(self, of_word: Ints, trigram_counts: Floats, unigrams: Floats, size: int) -> None:
-        self.of_word = of_word.astype(np.intp)
-        self.trigram_counts = trigram_counts.reshape(size, size, size)  # by near, far and next
-        self._alone = np.bincount(self.of_word, unigrams, size) + 1e-12
+    of_word: Ints
+    # By the classes of three tokens in a row: how much likelier the last is there than anywhere.
+    log10_lift: Floats
 
-    def log10_lift(self, history: Sequence[int]) -> Floats:
-        """For every word: how much likelier its class is here than anywhere."""
-        far, near = self.of_word[[START, *history][-2:]]
-        after_near = self.trigram_counts[near]
-        shorter = discounted(np.count_nonzero(after_near, axis=0), self._alone)
-        lift = np.log10(discounted(after_near[far], shorter) / self._alone, dtype=np.float32)
-        return lift.take(self.of_word)
+    def after(self, history: Sequence[int]) -> Floats:
+        """The lift of every word."""
+        far, near = [START, START, *history[-2:]][-2:]
+        lift: Floats = self.log10_lift[self.of_word[far], self.of_word[near]].take(self.of_word)
+        return lift
 
-
-def discounted(counts: Floats, shorter: Floats) -> Floats:
-    """As in Kneser-Ney, with the discounts 0.8, 1.2 and 1.6."""
-    kept = np.maximum(counts - np.minimum(0.4 * (counts + 1), 1.6), 0)
-    total = counts.sum()
-    return (kept + (total - kept.sum()) * shorter) / total if total else shorter
+    def along(self, ids: Ints) -> Floats:
+        """The lift of each token after the two before it."""
+        classes = self.of_word.take(np.concatenate([[START, START], ids]))
+        far = np.where(np.roll(ids, 1) == START, classes[1:-1], classes[:-2])
+        return self.log10_lift[far, classes[1:-1], classes[2:]]
 
 
 def word_classes(codec: Codec, backoff: Backoff) -> list[WordClasses]:
     """One for each of the sizes. The model has counts, and an order of 3 or more."""
-    words = len(codec.vocabulary)
 
     def is_sound(stored: Arrays) -> bool:
         return all(
-            len(stored[f"of_word_{size}"]) == words
+            len(stored[f"of_word_{size}"]) == len(codec.vocabulary)
             and all_below(stored[f"of_word_{size}"], size)
-            and len(counts := stored[f"counts_{size}"]) == size**3
-            and 0 <= counts.min() <= counts.max() < np.inf
+            and len(lift := stored[f"lift_{size}"]) == size**3
+            and -_MOST_LIFT <= lift.min() <= lift.max() <= _MOST_LIFT
             for size in SIZES
         )
 
-    stored = backoff.indexes.get("word_classes", lambda: _learn(codec, backoff.trie), is_sound)
-    unigrams = exp10(backoff.log10[:words])
+    stored = backoff.indexes.get("word_classes", lambda: _learn(codec, backoff), is_sound)
     return [
-        WordClasses(stored[f"of_word_{size}"], stored[f"counts_{size}"], unigrams, size)
+        WordClasses(
+            stored[f"of_word_{size}"].astype(np.intp), stored[f"lift_{size}"].reshape((size,) * 3)
+        )
         for size in SIZES
     ]
 
 
-def _learn(codec: Codec, trie: Trie) -> Arrays:
-    counts = trie.counts
+def _learn(codec: Codec, backoff: Backoff) -> Arrays:
+    trie, counts = backoff.trie, backoff.trie.counts
     assert counts is not None
     bigrams, trigrams, openings = trie.level(2), trie.level(3), trie.sentence_openings(2)
     lefts, rights = trie.parents[bigrams].astype(np.intp), trie.words[bigrams].astype(np.intp)
@@ -75,15 +72,28 @@ def _learn(codec: Codec, trie: Trie) -> Arrays:
     learned: Arrays = {}
     for size in SIZES:
         of_word = clustering.classes(size)
-        contexts = (of_word.take(rights) * size + of_word.take(lefts)) * size
+        contexts = (of_word.take(lefts) * size + of_word.take(rights)) * size
         cells = contexts.take(trie.parents[trigrams] - bigrams.start)
         cells += of_word.take(trie.words[trigrams])
         table = np.bincount(cells, counts[trigrams], size**3).reshape(size, size, size)
         firsts = of_word.take(trie.words[openings])
         table[of_word[START], of_word[START]] += np.bincount(firsts, counts[openings], size)
+        alone = np.bincount(of_word, exp10(backoff.log10[trie.level(1)]), size) + 1e-12
+        after_one = _discounted(np.count_nonzero(table, axis=0), alone)
+        lift = np.log10(_discounted(table, after_one) / alone, dtype=np.float32)
         learned[f"of_word_{size}"] = of_word.astype(np.uint8)
-        learned[f"counts_{size}"] = table.ravel().astype(np.float32)
+        learned[f"lift_{size}"] = lift.clip(-_MOST_LIFT, _MOST_LIFT).ravel()
     return learned
+
+
+def _discounted(counts: Floats, shorter: Floats) -> Floats:
+    """As in Kneser-Ney, with the discounts 0.8, 1.2 and 1.6. The last axis is the next class."""
+    counts = counts.astype(np.float32)
+    kept = np.maximum(counts - np.minimum(0.4 * (counts + 1), 1.6), 0)
+    totals = np.maximum(counts.sum(axis=-1, keepdims=True), 1)
+    kept += (totals - kept.sum(axis=-1, keepdims=True)) * shorter.astype(np.float32)
+    kept /= totals
+    return kept
 
 
 class _Clustering:

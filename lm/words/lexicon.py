@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Callable, Sequence
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 import numpy as np
 
@@ -13,6 +13,7 @@ from lm.ragged import Ragged
 from lm.text.codec import Codec, sentence_bounds
 from lm.text.vocabulary import UNKNOWN
 from lm.words.keys import could_be_initials, initials, keystrokes
+from lm.words.remembering import remembering
 
 _TOKENS_IN_A_BLOCK = 1 << 19
 _AFTER_ANY_LETTER = "\U0010ffff"
@@ -32,7 +33,7 @@ class Lexicon:
         self.counts = counts
         self.by_initials = by_initials
         self.first_tokens = words.values.take(words.bounds[:-1]).astype(np.intp)
-        self.keys_of: Callable[[int], str] = lru_cache(1 << 16)(self._keys_of)
+        self.keys_of = remembering(self._keys_of, 1 << 16)
 
     @classmethod
     def of_tokens(cls, codec: Codec) -> "Lexicon":
