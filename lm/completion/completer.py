@@ -62,6 +62,7 @@ class Completer:
 
     def warm_up(self) -> None:
         """Builds the indexes that a long context, a slip and a new word need."""
+        _ = self.lexicon.by_initials
         self.offers(
             Typed("", "warmq", [START, *self.lexicon.first_tokens[:LONGEST_CONTEXT].tolist()]),
             5,

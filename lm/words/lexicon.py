@@ -24,14 +24,16 @@ class Lexicon:
 
     words        sorted by their keystrokes
     counts       how often each was used; all 1 where a word is a token
-    by_initials  the words with Hangul syllables, sorted by their initial consonants
     """
 
-    def __init__(self, codec: Codec, words: Ragged, counts: Ints, by_initials: Ints) -> None:
+    def __init__(
+        self, codec: Codec, words: Ragged, counts: Ints, by_initials: Ints | None = None
+    ) -> None:
         self.codec = codec
         self.words = words
         self.counts = counts
-        self.by_initials = by_initials
+        if by_initials is not None:
+            self.by_initials = by_initials
         self.first_tokens = words.values.take(words.bounds[:-1]).astype(np.intp)
         self.keys_of = remembering(self._keys_of, 1 << 16)
 
@@ -68,13 +70,15 @@ class Lexicon:
 
     @classmethod
     def _sorted(cls, codec: Codec, words: Ragged, counts: Ints) -> "Lexicon":
-        text = _as_lines(codec, words)
-        order = _sort_lines(keystrokes(codec.tokenizer.lower(text)))
-        places = np.empty(len(order), np.int32)
-        places[order] = np.arange(len(order))
+        order = _sort_lines(keystrokes(codec.tokenizer.lower(_as_lines(codec, words))))
+        return cls(codec, words.take(order), counts.take(order))
+
+    @cached_property
+    def by_initials(self) -> Ints:
+        """The words sorted by their initial consonants, if any has a Hangul syllable."""
+        text = _as_lines(self.codec, self.words)
         has_hangul = not text.isascii() and (shortened := initials(text)) != text
-        by_initials = places.take(_sort_lines(shortened)) if has_hangul else places[:0]
-        return cls(codec, words.take(order), counts.take(order), by_initials)
+        return _sort_lines(shortened if has_hangul else "").astype(np.int32)
 
     def __len__(self) -> int:
         return len(self.words)
@@ -99,7 +103,7 @@ class Lexicon:
 
     def with_initials(self, keys: str) -> Ints:
         if not could_be_initials(keys):
-            return self.by_initials[:0]
+            return np.zeros(0, np.int32)
         found = _with_prefix(self.by_initials, lambda word: initials(self.spell(word)), keys)
         return self.by_initials[found]
 
