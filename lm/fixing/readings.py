@@ -25,15 +25,17 @@ LOG10_OF_IMPOSSIBLE = -12.0  # in place of -inf, so that the rest of a line stil
 # The log10 odds that a word has each fault. They are tuned, and so also make up for the speller,
 # which thinks too well of near misses.
 _SLIP = 0.0
-_SLIP_INTO_ANOTHER_WORD = -0.5
+_SLIP_INTO_ANOTHER_WORD = -0.6
 _SLIP_IN_A_SHORT_WORD = -0.5  # besides those
 _SLIP_IN_WHAT_MAY_BE_A_NAME = -2.0  # likewise
 _SLIP_IN_KOREAN = -3.0
-_MISSING_SPACE = -2.5
+_MISSING_SPACE = -1.8
 _NEXT_MISSING_SPACE = -0.5
-_STRAY_SPACE = -3.0
+_STRAY_SPACE = -2.5
 
 _MOST_THAT_CONTEXT_ADDS = 3.5  # log10; a reading further behind is not worth scoring
+_LOG10_OF_MANY_NEW_WORDS = -0.7
+_CAUTION = 3
 _SPELLER_ORDER = 6
 _WORDS_CONSIDERED = 100_000  # the likeliest; a rare word is seldom what a slip meant
 _KOREAN_WORDS_CONSIDERED = 10_000
@@ -80,6 +82,8 @@ class Reader:
         self._log10_of_new = math.log10(
             exp10(known[known < known.min(initial=0) + 0.15]).sum() or 1
         )
+        # A small corpus lacks even common words, which the speller cannot know to be common.
+        self._log10_of_new += _CAUTION * max(0, self._log10_of_new - _LOG10_OF_MANY_NEW_WORDS)
         self._log10_of_unknown = float(unigrams[UNKNOWN])
 
     def _fold(self, word: str) -> str:

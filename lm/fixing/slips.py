@@ -12,6 +12,7 @@ _KEYS = 26
 _LIKELY_KEYS = 6  # beside any one key, or a vowel as it is
 _LOG10_OF_NO_ACCENTS = 0.0  # against one slip, somewhere in the word
 _LOG10_OF_A_SECOND_SLIP = -4.0
+_SHORTEST_WITH_A_SLIP = 3  # nearly any two letters are one slip from some word
 _SHORTEST_WITH_TWO_SLIPS = 7
 _KEYBOARDS = (
     ("qwertyuiop", "asdfghjkl", "zxcvbnm"),
@@ -41,8 +42,10 @@ _CONFUSABLE = _confusable_pairs()
 
 def log10_of_slip(typed: str, meant: str) -> float | None:
     """log10 P(typed | meant, and it was mistyped), both as keys. None if they are too far apart."""
-    if without_accents(typed) == without_accents(meant):
+    if typed == without_accents(meant):
         return _LOG10_OF_NO_ACCENTS
+    if len(typed) < _SHORTEST_WITH_A_SLIP:
+        return None
     somewhere = -math.log10(_KINDS_OF_SLIP * len(meant))
     if OSA.distance(typed, meant) > 1:
         is_long = len(meant) >= _SHORTEST_WITH_TWO_SLIPS
