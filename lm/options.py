@@ -169,8 +169,9 @@ def with_changes(values: Mapping[str, Any], changes: Mapping[str, Any]) -> Optio
 
 
 def listed_words(lines: Iterable[str]) -> list[str]:
-    """The words of a vocabulary file, without any column of counts or ids that follows them."""
-    rows = [row for line in lines if (row := re.findall("[^ \t]+", line))]
+    """The words of a vocabulary file, without the counts, ids or sounds that may follow them."""
+    firsts = (line.lstrip("\t").partition("\t")[0] for line in lines)
+    rows = [row for line in firsts if (row := re.findall("[^ ]+", line))]
     if all(len(row) == 2 and row[1].isdigit() for row in rows[1:]) and len(rows) > 1:
         return [row[0] for row in rows]
     return [word for row in rows for word in row]

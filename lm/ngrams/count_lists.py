@@ -1,5 +1,6 @@
 """A trie from n-grams that were counted elsewhere: lines of `n-gram<TAB>count`."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
@@ -18,6 +19,7 @@ from lm.text.vocabulary import END, START, Vocabulary, with_markers
 
 _MOST_COUNT = 2**31 - 1
 _PEAK_BYTES_A_WORD = 100
+_TWO_NUMBERS = re.compile(rb"\t\d+\t\d+\s+\n")
 
 
 class _Listed(NamedTuple):
@@ -51,7 +53,11 @@ def _parse(
     buffers, lengths, counts = [], [], []
     done = words_so_far = 0
     for batch in line_batches(lines):
-        spans, line_ends = Spans.by_line(pack(batch))
+        buffer = pack(batch)
+        if found := _TWO_NUMBERS.search(buffer):
+            line = done + buffer.count(b"\n", 0, found.start()) + 1
+            raise LmError(f"line {line:,} of the counts has several columns of numbers: keep one")
+        spans, line_ends = Spans.by_line(buffer)
         sizes = np.diff(line_ends, prepend=0)
         filled = sizes.nonzero()[0]
         lasts = line_ends.take(filled) - 1

@@ -74,7 +74,7 @@ def test_a_list_of_words_with_counts_past_32_bits():
     assert [note.split()[0] for note in model.notes] == ["divided", "no"]
 
 
-@pytest.mark.parametrize("bad", ["red fox", "red\t-1", "red\t1.5", "7", "red,3"])
+@pytest.mark.parametrize("bad", ["red fox", "red\t-1", "red\t1.5", "7", "red,3", "red\t1999\t3"])
 def test_a_line_that_is_no_count_is_named(bad):
     with pytest.raises(lm.LmError, match="line 4 of the counts"):
         lm.train(["ngram\tcount", "a b\t2\r", "", bad], counts=True)
@@ -114,3 +114,14 @@ def test_another_toolkits_markers_are_read_as_markers():
         ("\\<s>",): 1,
     }
     assert [note.split()[0] for note in model.notes[:2]] == ["took", "took"]
+
+
+def test_marked_text_scores_the_same_here_and_in_kenlm(tmp_path):
+    kenlm = pytest.importorskip("kenlm")
+    lines = ["<s> a <unk> flew off </s>", "<s> a crow flew in </s>", "<s> one <unk> sat </s>"]
+    model = lm.train(lines, tokenizer="whitespace")
+    model.save(tmp_path / "m.arpa")
+    expected = kenlm.Model(str(tmp_path / "m.arpa")).score("a <unk> flew in")
+    for line in ("a <unk> flew in", "a wren flew in", "<s> a <unk> flew in </s>"):
+        assert model.score([line]).log10[0] == pytest.approx(expected)
+        assert lm.load(tmp_path / "m.arpa").score([line] * 999).log10[0] == pytest.approx(expected)

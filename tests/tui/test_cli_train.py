@@ -22,7 +22,13 @@ def test_a_source_option_given_twice_is_refused(twice):
 
 @pytest.mark.parametrize(
     "listed",
-    [b"red\nowl\n", b"red owl", b"\xef\xbb\xbfred\t7\r\nowl\t2\r\n", b"<s> 0\nred 1\nowl 2"],
+    [
+        b"red\nowl\n",
+        b"red owl",
+        b"red\tR EH D\nowl\tAW L",
+        b"\xef\xbb\xbfred\t7\r\nowl\t2\r\n",
+        b"<s> 0\nred 1\nowl 2",
+    ],
 )
 def test_a_vocabulary_file_as_toolkits_write_it(listed):
     Path("words.txt").write_bytes(listed)

@@ -10,6 +10,7 @@ from concurrent.futures import CancelledError, Executor, Future
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import cache
+from importlib import import_module
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -28,6 +29,7 @@ _BYTES_IN_A_PART = 16 << 20
 # its size. A file over this share of a worker's memory is read here instead.
 _SHARE_OF_A_WORKER = 1 / 16
 _USUAL_WORKER_BYTES = 4 << 30
+_OTHER_VERSION = "has another version of Quoth, or none: install this one everywhere"
 
 
 @contextmanager
@@ -39,8 +41,9 @@ def connected(address: str) -> Iterator["Cluster"]:
         raise LmError(
             "--scheduler needs the dask extra: in the checkout, run pip install '.[dask]'"
         ) from None
-    for name in ("distributed", "tornado", "asyncio"):
-        logging.getLogger(name).setLevel(logging.CRITICAL)
+    for name in list(logging.root.manager.loggerDict):  # each has a level of its own
+        if name.startswith(("distributed", "tornado", "asyncio")):
+            logging.getLogger(name).setLevel(logging.CRITICAL)
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", VersionMismatchWarning)  # those that matter are errors
         warnings.filterwarnings("ignore", "Sending large graph")
@@ -67,6 +70,7 @@ class Cluster(Executor):
             raise LmError(f"the Dask scheduler at {address} has no workers") from None
         with self._explained():
             self._check_libraries(client.get_versions())
+            self._check_quoth()
             workers = client.scheduler_info(n_workers=-1)["workers"].values()
         self._threads: int = sum(worker["nthreads"] for worker in workers)
         memory = min((w["memory_limit"] for w in workers), default=0) or _USUAL_WORKER_BYTES
@@ -86,6 +90,23 @@ class Cluster(Executor):
                         f"{machine} has {name} {theirs} and this machine has {ours}: "
                         "install the same everywhere"
                     )
+
+    def _check_quoth(self) -> None:
+        """First of all, since a worker dies of a task that it cannot unpickle."""
+
+        def version() -> str:  # nested, so that it is sent whole and needs no Quoth to arrive
+            try:
+                return str(import_module("tui.workbench.cluster")._code_version())
+            except (ImportError, AttributeError):
+                return ""
+
+        found = {
+            self._address: self._client.run_on_scheduler(version),
+            **self._client.run(version),
+        }
+        for machine, theirs in found.items():
+            if theirs != _code_version():
+                raise LmError(f"Dask at {machine} {_OTHER_VERSION}")
 
     def submit(self, function: Callable[..., Any], /, *arguments: Any, **_: Any) -> "_Answer":
         """A leading argument that is an earlier answer stands for its result, which stays put."""
@@ -127,11 +148,7 @@ class Cluster(Executor):
         except Exception as error:
             if isinstance(error, CancelledError | OSError) or self._client.status != "running":
                 raise LmError(f"lost the Dask scheduler at {self._address}") from error
-            reason = error.__cause__ or error
-            raise LmError(
-                f"the Dask cluster could not run a shard ({reason!r:.200}): "
-                "its scheduler and its workers need this same Quoth"
-            ) from error
+            raise LmError(f"the Dask cluster could not run a shard: {error!r:.200}") from error
 
     def map_batches(self, whole: Sequence[Corpus], function: Callable[[Any], Any]) -> Iterator[Any]:
         """The function's result for each batch of some corpora, in order."""
@@ -193,7 +210,7 @@ class _Call:
 
     def __call__(self, *inputs: Any) -> Any:
         if self._version != _code_version():
-            raise LmError("a Dask worker has another version of Quoth: install this one on all")
+            raise LmError(f"a worker that joined later {_OTHER_VERSION}")
         return self._function(*inputs, *self._arguments)
 
 
