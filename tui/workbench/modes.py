@@ -8,7 +8,7 @@ from tui.workbench.drawing import annotations
 from tui.workbench.events import Output
 from tui.workbench.figures import number
 from tui.workbench.generating.passages import YOU, Passage, Prompt, name_margin
-from tui.workbench.lines import Drawing, Span, paragraph, stacked
+from tui.workbench.lines import Drawing, Line, Span, paragraph, stacked
 from tui.workbench.models.slot import Loaded
 from tui.workbench.session import Session
 
@@ -48,12 +48,18 @@ def answer(session: Session, text: str, progress: Progress) -> None:
 
 
 def write(session: Session, prompt: Prompt, progress: Progress) -> list[Passage]:
-    """Shows a passage from each model. A single line of verse has its stresses under it."""
+    """Shows a passage from each model. A line of verse has its stresses, and a fix its changes."""
     before = session.generator.latest
     passages = session.generate(prompt, progress)
     drawings = []
     if prompt.is_verse_line:
         drawings = [scanned(*pair) for pair in zip(session.models(), passages, strict=False)]
+    elif prompt.kind == "fix":
+        fixed = (one.model.fix(prompt.arguments)[0] for one in session.models())
+        drawings = [
+            annotations.fixes(one, passage.margin)
+            for one, passage in zip(fixed, passages, strict=False)
+        ]
     follows_on = before is not None and prompt.keywords.get("rhyme") == before.text
     session.show_passages(passages, drawings, follows_on=follows_on)
     return passages
@@ -98,8 +104,8 @@ def learn_labels(session: Session, progress: Progress) -> None:
             loaded.learn_labels(progress)
 
 
-def scored(session: Session, text: str) -> Drawing:
-    """On a Korean model this may wait for Java."""
+def scored(session: Session, text: str, height: int | None = None) -> Drawing:
+    """Within `height` rows, if that is given. On a Korean model this may wait for Java."""
     drawings = []
     for loaded in session.models():
         (tokens,) = loaded.model.score_tokens([text])
@@ -109,11 +115,22 @@ def scored(session: Session, text: str) -> Drawing:
             summary.append(f"perplexity {number(scores.perplexity, 1)}")
         if scores.oov[0]:
             summary.append(f"{scores.oov[0]} unknown")
-        parts = [annotations.surprise(text, tokens), paragraph(Span(" · ".join(summary), "figure"))]
-        if loaded.knows_labels.is_set():
-            parts.append(classified(loaded, text, silent))
-        drawings.append(stacked(parts))
+        verdicts = [classified(loaded, text, silent)] if loaded.knows_labels.is_set() else []
+        verdicts.append(paragraph(Span(" · ".join(summary), "figure")))
+        drawings.append(_within(height, annotations.surprise(text, tokens), stacked(verdicts)))
     return session.for_each_model(drawings)
+
+
+def _within(height: int | None, words: Drawing, verdicts: Drawing) -> Drawing:
+    """The last words, which take two rows, come before the rest of the verdicts."""
+    if height is None:
+        return stacked([words, verdicts])
+
+    def draw(columns: int) -> list[Line]:
+        below = verdicts(columns)[: height - 2]
+        return [*words(columns)[-((height - len(below)) // 2 * 2) :], *below]
+
+    return draw
 
 
 def classified(loaded: Loaded, text: str, progress: Progress, by: str | None = None) -> Drawing:

@@ -52,6 +52,7 @@ class Session:
         self._settings = stored if interactive else Settings(stored.recipe)
         self._measuring, self._charting = Job(), Job()
         self._greeted: tuple[str, ...] = ()  # the sources
+        self._notes_told: list[str] = []
         self._was_asked = False  # for a passage, since the latest model was chosen
         self._could_not_store = False
 
@@ -114,10 +115,7 @@ class Session:
             size = f", {counted(sentences, 'sentence')}" if sentences else ""
             title = Span(loaded.title if loaded.model.is_plain else loaded.name, "heading")
             self.tell(Output("note", paragraph(title, muted("" if loaded.is_sample else size))))
-        # Someone who is talking needs the notes on the text, but not those on the estimation.
-        for note in loaded.notes:
-            if self.settings.mode != "chat" or note not in loaded.model.notes:
-                self.note(note)
+        self._tell_notes(loaded)
         if not self.interactive:
             return
         with self.guarded():
@@ -130,6 +128,16 @@ class Session:
             loaded.model.warm_up()
         job.check()
         self._measure(loaded)
+
+    def _tell_notes(self, loaded: Loaded) -> None:
+        """Not again after a change of option. In chat, only those on how the text was read."""
+        is_same_corpus = self._greeted == loaded.recipe.sources
+        skipped = [*self._notes_told] if is_same_corpus else []
+        skipped += loaded.model.notes if self.settings.mode == "chat" else []
+        self._notes_told = loaded.notes
+        for note in loaded.notes:
+            if note not in skipped:
+                self.note(note)
 
     def _greet(self, loaded: Loaded, job: Job, asks_voice: bool) -> None:
         if not self._was_asked:

@@ -181,8 +181,10 @@ class MainScreen(Screen[None]):
         interpreter.submit(self._session, line)
 
     def action_mode(self, mode: str) -> None:
+        """F2 is also the REPL's tab, and as that it leaves the mode alone."""
+        if not (mode == "write" and self._has_tabs and self._pane != "repl"):
+            interpreter.submit(self._session, f"/{mode}")
         self.action_pane("repl")
-        interpreter.submit(self._session, f"/{mode}")
 
     def action_on_line(self, command: str) -> None:
         interpreter.submit(self._session, f"/{command} {self.repl.transcript.chosen_number or ''}")

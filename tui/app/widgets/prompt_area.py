@@ -54,6 +54,10 @@ class PromptArea(Vertical):
         yield self.prompt
         yield self._list
 
+    def on_resize(self) -> None:
+        if self._shows_tips:
+            self._show_offer()
+
     def on_text_area_changed(self) -> None:
         if self.prompt.text != self._offered_for:
             self._steps_back = 0
@@ -73,6 +77,7 @@ class PromptArea(Vertical):
             self._annotating.add(partial(self._scan, text))
         else:
             self._stresses = None
+        self._place_the_list()
         if is_sentence and mode == "score":
             self._annotating.add(partial(self._score, text))
         else:
@@ -84,12 +89,13 @@ class PromptArea(Vertical):
     def _score(self, text: str, job: Job) -> None:
         """Learning the labels takes seconds, so the first score does not wait for it."""
         session = self._session
+        height = max(self._height - bool(session.rival.loaded), 3)  # two models have titles
         with suppress(*EXPECTED):
-            self._deliver(job, self._show_score, modes.scored(session, text))
+            self._deliver(job, self._list.show, modes.scored(session, text, height))
             if not all(loaded.knows_labels.is_set() for loaded in session.models()):
                 modes.learn_labels(session, silent)  # not `job`, which the next key cancels
                 job.check()
-                self._deliver(job, self._show_score, modes.scored(session, text))
+                self._deliver(job, self._list.show, modes.scored(session, text, height))
 
     def _scan(self, text: str, job: Job) -> None:
         with suppress(*EXPECTED):
@@ -98,9 +104,6 @@ class PromptArea(Vertical):
 
     def _deliver(self, job: Job, show: Callable[[Drawing], None], drawing: Drawing) -> None:
         self.call_later(job.unless_cancelled, show, drawing)
-
-    def _show_score(self, drawing: Drawing) -> None:
-        self._list.show(lambda columns: drawing(columns)[-self._height :])
 
     def _show_stresses(self, drawing: Drawing) -> None:
         self._stresses = drawing
@@ -133,12 +136,18 @@ class PromptArea(Vertical):
     def _first_shown(self) -> int:
         return max(self._marked - (self._height - self._rows_above) + 1, 0)
 
-    def _show_offer(self) -> None:
+    def _place_the_list(self) -> None:
         self.set_class(self._session.settings.mode == "chat", "-chat")
-        self.set_class(self._is_closed, "-closed")
+        if self._list.display == self._is_closed:  # setting it lays out the whole screen
+            self._list.display = not self._is_closed
+
+    def _show_offer(self) -> None:
         first, stresses, shows_tips = self._first_shown, self._stresses, self._shows_tips
         mark = None if shows_tips and self._moved_to is None else self._marked - first
-        choices = listing(self.offer.suggestions[first : first + SHOWN], mark)
+        shown = self.offer.suggestions[first : first + SHOWN]
+        if shows_tips and not self._rows_above:  # no room for their heading
+            shown = [tip._replace(label=f"Try: {tip.label}") for tip in shown]
+        choices = listing(shown, mark)
         if self.offer.rivals is not None:
             choices = side_by_side(choices, listing(self.offer.rivals))
 
@@ -201,6 +210,7 @@ class PromptArea(Vertical):
             line = choices[self._marked].line.rstrip()
             ghost = line[len(text) :] if line.startswith(text) else ""
             self.prompt.haunt(ghost if self._marked else self.offer.ghost)
+            self._place_the_list()
             self._show_offer()
 
     def _step_through_the_history(self, step: int) -> None:

@@ -116,6 +116,10 @@ class Transcript(ScrollView, can_focus=True):
         if row < len(self._rows) and self._rows[row][0].number is not None:
             self._choose(self._rows[row][0])
 
+    def watch_scroll_y(self, old_value: float, new_value: float) -> None:
+        super().watch_scroll_y(old_value, new_value)
+        self.set_class(not self.is_vertical_scroll_end, "-scrolled-back")
+
     def watch_has_focus(self, has_focus: bool) -> None:
         """Only a chosen line shows its seed, and that may take a row."""
         super().watch_has_focus(has_focus)

@@ -8,8 +8,7 @@ from lm.files.atomic import replacing
 from lm.options import check_choice
 from tui.workbench import modes, paths
 from tui.workbench.commands.command import Call, SlashCommand, file_names
-from tui.workbench.drawing import annotations
-from tui.workbench.events import Output
+from tui.workbench.generating.passages import Prompt
 from tui.workbench.lines import Span, muted, paragraph, stacked
 from tui.workbench.models.arguments import parsed, share, split_arguments
 
@@ -18,10 +17,7 @@ _LONGEST_SHOWN = 200  # characters
 
 
 def _fix(call: Call) -> None:
-    session = call.session
-    fixed = [one.model.fix([call.text], progress=call.progress)[0] for one in session.models()]
-    drawing = session.for_each_model(list(map(annotations.fixes, fixed)))
-    session.tell(Output("result", drawing, text="\t".join(one.text for one in fixed)))
+    modes.write(call.session, Prompt("fix", arguments=(call.text,)), call.progress)
 
 
 def _classify(call: Call) -> None:

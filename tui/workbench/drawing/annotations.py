@@ -85,12 +85,12 @@ def classification(text: str, found: "Classification", pulls: "Sequence[Pull]") 
         if label != found.label:
             line.append(muted(f" · {label}"))
         if words:
-            role = "good" if label == found.label else "warn"
+            role = "bar" if label == found.label else "warn"
             line += [muted(" ← "), Span(" ".join(words[:_PULLS_NAMED]), role)]
     return paragraph(*line)
 
 
-def fixes(fixed: "Fixed") -> Drawing:
+def fixes(fixed: "Fixed", margin: Line) -> Drawing:
     """The fixed line with its changes marked, and under it what each changed word was."""
     text, line, listed, done = fixed.text, [], [], 0
     for change in fixed.changes:
@@ -105,4 +105,6 @@ def fixes(fixed: "Fixed") -> Drawing:
     removed = sum(change.start == change.stop for change in fixed.changes)
     listed += [f"␣ {added} put in"] * bool(added) + [f"‿ {removed} taken out"] * bool(removed)
     summary = muted(" · ".join(listed) or "Nothing to fix.")
-    return stacked([paragraph(*line, Span(text[done:])), paragraph(summary)])
+    indent = [Span(" " * width_of(margin))]
+    marked = paragraph(*line, Span(text[done:]), margin=margin)
+    return stacked([marked, paragraph(summary, margin=indent)])

@@ -157,6 +157,8 @@ class Generator:
 
 def _applicable(controls: Controls, prompt: Prompt) -> Controls:
     """The steering stays set from one mode to the next, and each takes what it can use."""
+    if prompt.kind == "fix":
+        return {}
     if prompt.kind == "verse":  # the form decides the rest
         return {name: value for name, value in controls.items() if name == "avoid"}
     is_reply = prompt.kind in ("chat", "scene")
@@ -166,6 +168,8 @@ def _applicable(controls: Controls, prompt: Prompt) -> Controls:
 def _parts(
     model: "Model", prompt: Prompt, controls: Controls, seed: int, progress: Progress
 ) -> list[Part]:
+    if prompt.kind == "fix":
+        return [Part(model.fix(prompt.arguments, progress=progress)[0].text, None)]
     keywords: Controls = prompt.keywords | controls | {"seed": seed, "progress": progress}
     if prompt.kind == "scene":
         first, second = prompt.arguments

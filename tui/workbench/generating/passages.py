@@ -18,9 +18,9 @@ _WIDEST_NAME = 12
 class Prompt:
     """`kind` names both the model's method and the shell command."""
 
-    kind: Literal["generate", "chat", "scene", "verse"] = "generate"
+    kind: Literal["generate", "chat", "scene", "verse", "fix"] = "generate"
     keywords: dict[str, Any] = field(default_factory=dict)  # such as prefix, about and form
-    arguments: tuple[str, ...] = ()  # a scene's two speakers, or the message to answer
+    arguments: tuple[str, ...] = ()  # a scene's two speakers, or the line to answer or fix
 
     @property
     def is_verse_line(self) -> bool:
@@ -65,8 +65,13 @@ class Passage:
         return f"the {self.prompt.keywords.get('form', self.prompt.kind)}"
 
     @property
+    def _is_drawn(self) -> bool:
+        """Whether chance, and so the seed, had a part in it."""
+        return self.prompt.kind != "fix" and "beam" not in self.steering
+
+    @property
     def footnote(self) -> str:
-        seed = "" if self.why_unrepeatable else f"seed {self.seed}"
+        seed = f"seed {self.seed}" if self._is_drawn and not self.why_unrepeatable else ""
         number = f"line {self.number}" if self.parts[0].speaker else ""
         return " · ".join(filter(None, [number, seed]))
 
@@ -76,7 +81,7 @@ class Passage:
 
     def shell_command(self) -> str:
         """Prints this passage again; for a chat, as its last reply."""
-        words = [] if "beam" in self.steering else ["--seed", str(self.seed)]
+        words = ["--seed", str(self.seed)] if self._is_drawn else []
         for name, value in (self.prompt.keywords | self.steering).items():
             if value is True:
                 words.append(flag_of(name))
@@ -87,10 +92,10 @@ class Passage:
         if self.prompt.kind == "scene":  # it names its own speakers
             recipe = replace(recipe, options=with_changes(recipe.options, {"label": None}))
         command = f"quoth {self.prompt.kind} {recipe.arguments()}"
-        if self.prompt.kind != "chat":
+        if self.prompt.kind not in ("chat", "fix"):
             return f"{command} {shlex.join([*self.prompt.arguments, *words])}"
         messages = shlex.join([*self.earlier_messages, *self.prompt.arguments])
-        return f"printf '%s\\n' {messages} | {command} {shlex.join(words)}"
+        return f"printf '%s\\n' {messages} | {command} {shlex.join(words)}".rstrip()
 
     def drawing(self) -> Drawing:
         prefix = self.prompt.keywords.get("prefix", "")
