@@ -6,7 +6,6 @@ import re
 import sys
 from collections.abc import Iterator
 from functools import cache, partial
-from itertools import cycle
 from pathlib import Path
 
 import numpy as np
@@ -64,17 +63,13 @@ def one_word() -> Iterator[Row]:
             peer.BaseScore(state, word, following)
             state = following
 
-    seconds, peers_seconds = medians(ours, theirs)
-    yield versus("Advance 1,000 words", *_a_thousand(seconds, peers_seconds, len(words)))
-    one, other = cycle(lines), cycle(lines)
+    seconds, peers_seconds = (1000 * total / len(words) for total in medians(ours, theirs))
+    yield versus("Advance 1,000 words", seconds, "kenlm", peers_seconds)
     stepped, walked = medians(
-        lambda: model.score([next(one)]), lambda: model.score(iter([next(other)])), runs=len(lines)
+        lambda: [model.score([line]) for line in lines],
+        lambda: [model.score(iter([line])) for line in lines],
     )
-    yield versus("Score one new sentence", stepped, "Quoth's bulk walk", walked)
-
-
-def _a_thousand(ours: float, theirs: float, words: int) -> tuple[float, str, float]:
-    return 1000 * ours / words, "kenlm", 1000 * theirs / words
+    yield versus("Score one sentence", stepped / len(lines), "the bulk walk", walked / len(lines))
 
 
 def as_spoken(sentences: list[str]) -> list[str]:

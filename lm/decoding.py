@@ -39,8 +39,7 @@ class Decoder:
         return self.walk(state, (END,))[0][0]
 
     def knows(self, word: str) -> bool:
-        ids = self._ids_of_word(word)
-        return bool(ids) and UNKNOWN not in ids
+        return UNKNOWN not in self._ids_of_word(word)
 
     def encode(self, text: str) -> list[int]:
         """As `Codec.encode` does for one line, without the END."""
@@ -66,9 +65,9 @@ class Decoder:
         return [id_of(token, UNKNOWN) for token in tokens if token]
 
     def _ids_of_word(self, word: str) -> Sequence[int]:
-        """A marker by itself is the marker, as decoders written for KenLM expect."""
+        """Decoders written for KenLM expect a marker to be the marker, and "" to be unknown."""
         if word in MARKERS and word not in self._id_of:
             return (MARKERS.index(word),)
         if self._is_verbatim and word in self._id_of:
             return (self._id_of[word],)
-        return self._remembered.get(word) or self.encode(word)
+        return self._remembered.get(word) or self.encode(word) or (UNKNOWN,)

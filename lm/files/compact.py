@@ -27,7 +27,16 @@ from lm.text.vocabulary import END
 # A log10 of -x has the code sqrt(x) * this: likely n-grams are used most, and get the finest steps.
 _STEPS = 48
 _PEAK_BYTES_AN_NGRAM = 60
-_DERIVED = ("keys", "counts", "log10", "backoff", "suffixes", "index.", "text.index.")
+_DERIVED = (
+    "keys",
+    "counts",
+    "log10",
+    "backoff",
+    "suffixes",
+    "lexicon.by_",
+    "index.",
+    "text.index.",
+)
 
 
 def shrink(fit: Fit, facts: Facts, arrays: Arrays, progress: Progress) -> tuple[Facts, Arrays]:

@@ -42,7 +42,7 @@ def _checks(facts: Facts, arrays: Arrays) -> Checks:
         yield "lexicon", _are_sentences(tokens, words) and np.count_nonzero(is_end) == len(counts)
         yield "lexicon", not (is_end[:1].any() or (is_end[1:] & is_end[:-1]).any())
         yield "lexicon", all_below(counts, 2**31, least=1)
-        yield "lexicon", all_below(arrays["lexicon.by_initials"], len(counts))
+        yield "lexicon", all_below(arrays.get("lexicon.by_initials", counts[:0]), len(counts))
     if "text.ids" in arrays:
         if "text.vocabulary" in arrays:
             words = yield from _codec_checks("text.", arrays)

@@ -96,7 +96,7 @@ def put_together(facts: Facts, arrays: Arrays) -> Fit:
     lexicon = None
     if "lexicon.words" in arrays:
         words = Ragged.of_sentences(arrays["lexicon.words"])
-        lexicon = Lexicon(codec, words, arrays["lexicon.counts"], arrays["lexicon.by_initials"])
+        lexicon = Lexicon(codec, words, arrays["lexicon.counts"], arrays.get("lexicon.by_initials"))
     fit = Fit(
         codec,
         Backoff(trie, arrays["log10"], arrays["backoff"]),

@@ -76,7 +76,7 @@ def test_a_word_is_as_a_person_writes_it():
     assert [word in model for word in ("zebra", "fox!", "<unk>", "", None)] == [False] * 5
     state = model.advance(model.start(), "red")[1]
     assert model.advance(state, "</s>")[0] == model.end(state)
-    assert model.advance(state, "") == (0, state)
+    assert model.advance(state, "") == model.advance(state, "zebra")
 
 
 def test_histories_that_end_alike_share_a_state(foxes):
