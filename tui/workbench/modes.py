@@ -35,16 +35,29 @@ def answer(session: Session, text: str, progress: Progress) -> None:
     elif mode == "score":
         _score(session, text, progress)
     else:
-        keywords = {"prefix": text} if text.strip() else {}
-        if mode == "verse" and not keywords and (first := _awaiting_a_rhyme(session)):
-            keywords = {"rhyme": first.text}
-        prompt = Prompt("generate", keywords)
-        if mode == "verse":
-            prompt = Prompt("verse", {"form": "line"} | keywords)
-        line = write(session, prompt, progress)[0].text
+        line = (_verse if mode == "verse" else _finish)(session, text, progress)[0].text
         ends_in_mid_word = not line.startswith(text) or line[len(text) :][:1].isalnum()
         text = text.rpartition(" ")[0] if ends_in_mid_word else text
     session.words.learn(text)
+
+
+def _prefix(text: str) -> dict[str, str]:
+    return {"prefix": text} if text.strip() else {}
+
+
+def _finish(session: Session, text: str, progress: Progress) -> list[Passage]:
+    return write(session, Prompt("generate", _prefix(text)), progress)
+
+
+def _verse(session: Session, text: str, progress: Progress) -> list[Passage]:
+    """Korean has no stresses to keep a metre by, so it gets a sijo."""
+    if not text.strip() and (first := _awaiting_a_rhyme(session)):
+        try:
+            return write(session, Prompt("verse", {"form": "line", "rhyme": first.text}), progress)
+        except LmError:
+            session.note("Found no line that rhymes with that, so here is a new one.")
+    form = "sijo" if session.main.require().is_korean else "line"
+    return write(session, Prompt("verse", {"form": form} | _prefix(text)), progress)
 
 
 def write(session: Session, prompt: Prompt, progress: Progress) -> list[Passage]:

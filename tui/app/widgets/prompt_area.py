@@ -72,8 +72,9 @@ class PromptArea(Vertical):
         self._moved_to = None
         self.prompt.haunt(self.offer.ghost)
         self._annotating.cancel()
-        is_sentence = bool(text.strip() and session.main.loaded) and not table.is_command(text)
-        if is_sentence and mode == "verse":
+        loaded = session.main.loaded
+        is_sentence = bool(text.strip() and loaded) and not table.is_command(text)
+        if is_sentence and mode == "verse" and loaded and not loaded.is_korean:
             self._annotating.add(partial(self._scan, text))
         else:
             self._stresses = None

@@ -10,7 +10,8 @@ from tui.workbench import modes, paths
 from tui.workbench.commands.command import Call, SlashCommand, file_names
 from tui.workbench.generating.passages import Prompt
 from tui.workbench.lines import Span, muted, paragraph, stacked
-from tui.workbench.models.arguments import parsed, share, split_arguments
+from tui.workbench.models.arguments import split_arguments
+from tui.workbench.models.option_table import parsed, share
 
 _LINES_SHOWN = 10
 _LONGEST_SHOWN = 200  # characters

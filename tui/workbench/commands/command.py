@@ -8,7 +8,7 @@ from lm import OptionError
 from tui.workbench.drawing.suggestions import Choice
 from tui.workbench.generating.passages import Passage
 from tui.workbench.jobs import Job
-from tui.workbench.models.arguments import parsed
+from tui.workbench.models.option_table import parsed
 from tui.workbench.paths import beginning_with, last_part
 from tui.workbench.session import Session
 

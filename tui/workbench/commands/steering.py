@@ -7,7 +7,7 @@ from typing import Any
 from lm import OptionError
 from lm.options import check_range
 from tui.workbench.commands.command import Call, SlashCommand, among
-from tui.workbench.models.arguments import OFF, is_on, parsed
+from tui.workbench.models.option_table import OFF, is_on, parsed
 from tui.workbench.storage.settings import Controls
 
 _MOST_SENTENCES = 100

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import Any
 
 import corpora
 from lm import LmError, OptionError, Options
@@ -16,12 +15,11 @@ from tui.workbench.events import Changed, UiAction
 from tui.workbench.figures import counted
 from tui.workbench.lines import stacked
 from tui.workbench.models import arguments, voices
-from tui.workbench.models.arguments import OFF
+from tui.workbench.models.option_table import OFF, OPTIONS, READING, is_on, parsed
 from tui.workbench.recipe import Recipe, saved_model_path
 from tui.workbench.session import Session
 from tui.workbench.status import is_plain, picking_controls
 
-_READING_OPTIONS = ("name", "split", "layout", "column", "encoding", "skip-bad-lines")
 _CHOSEN = ("order", "smoothing")  # with either, lines are plain samples of that model
 _REMARKS = {
     "1": "single words, with no context",
@@ -98,7 +96,7 @@ def _plain(call: Call) -> None:
     session = call.session
     loaded, recipe = session.main.require(), session.recipe
     chosen = [name for name in _CHOSEN if name in recipe.options]
-    if arguments.is_on(call.text) if call.text else not is_plain(session):
+    if is_on(call.text) if call.text else not is_plain(session):
         if not is_plain(session):
             again = session.last_plain_options or {"order": loaded.model.order}
             session.open(replace(recipe, options=with_changes(recipe.options, again)))
@@ -123,7 +121,7 @@ def _option(name: str, usage: str, summary: str) -> SlashCommand:
 
 def _set(call: Call) -> None:
     name, _, text = call.text.removeprefix("--").partition(" ")
-    check_choice("option", name, list(arguments.OPTIONS))
+    check_choice("option", name, list(OPTIONS))
     if not text.strip():
         raise OptionError(f"give {name} a value, or {OFF}")
     call.session.open(arguments.with_options(call.session.recipe, {name: text.strip()}))
@@ -144,9 +142,7 @@ def _mix(call: Call) -> None:
     else:
         if len(words) < 4 or len(words) % 2:
             raise OptionError("give a weight before each source: /mix 70 shakespeare 30 notes.txt")
-        weights = tuple(
-            arguments.parsed("a weight", word.rstrip("%"), float) for word in words[::2]
-        )
+        weights = tuple(parsed("a weight", word.rstrip("%"), float) for word in words[::2])
         check_weights(weights)
         recipe = replace(arguments.with_sources(call.session.recipe, words[1::2]), mix=weights)
     call.session.open(arguments.with_options(recipe, options))
@@ -187,15 +183,15 @@ def _add(call: Call) -> None:
         call.session.tell(UiAction("browse"))
         return
     words, options = arguments.split_arguments(call.text)
-    for option in options:
-        check_choice("option", option, _READING_OPTIONS)
+    name = options.pop("name", None)
+    for flag in options:
+        check_choice("option", flag, ["name", *(one.flag.removeprefix("--") for one in READING)])
     if len(words) != 1:
         raise OptionError("give one file or folder; put quotes around a path that has spaces")
     source = words[0]
     if not saved_model_path(source):  # a model is opened, but the catalog holds only text
-        reading: dict[str, Any] = dict(options)
-        skips = arguments.is_on(reading.pop("skip-bad-lines", OFF))
-        source = corpora.add(source, skip_bad_lines=skips, **reading).name
+        reading = {OPTIONS[flag].name: OPTIONS[flag].parse(text) for flag, text in options.items()}
+        source = corpora.add(source, name, **reading).name
         call.session.tell(Changed("catalog"))
         call.session.note(f"Remembered as {source}. /forget {source} undoes that.")
     call.session.open(arguments.with_sources(call.session.recipe, [source]))
@@ -264,7 +260,7 @@ COMMANDS = [
         "OPTION VALUE",
         "Set any training option, such as prune 0,1",
         _set,
-        lambda session, typed: (value(f"{name} ") for name in arguments.OPTIONS),
+        lambda session, typed: (value(f"{name} ", one.help) for name, one in OPTIONS.items()),
     ),
     SlashCommand("mix", "W SOURCE W SOURCE", "Mix models by weight", _mix),
     SlashCommand("compare", "SOURCE|off", "Set a second model beside this one", _compare, _rivals),

@@ -12,7 +12,8 @@ from tui.workbench.drawing.suggestions import Choice, listing
 from tui.workbench.figures import counted
 from tui.workbench.generating.passages import Prompt
 from tui.workbench.models import voices
-from tui.workbench.models.arguments import parsed, quoted, split_arguments
+from tui.workbench.models.arguments import quoted, split_arguments
+from tui.workbench.models.option_table import parsed
 from tui.workbench.session import Session
 
 _MOST_LINES = 100

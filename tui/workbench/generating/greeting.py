@@ -26,7 +26,7 @@ _KOREAN_TIPS = [
 
 
 def tips_for(loaded: Loaded) -> list[Choice]:
-    return _KOREAN_TIPS if loaded.model.tokenizer == "okt" else TIPS
+    return _KOREAN_TIPS if loaded.is_korean else TIPS
 
 
 def prompts_for(loaded: Loaded) -> list[Prompt]:

@@ -2,65 +2,16 @@
 
 import os
 import shlex
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
-from corpora.options import LAYOUTS, SPLITS
 from lm import OptionError, Options
-from lm.options import SMOOTHINGS, TOKENIZERS, OptionValues, check_choice, with_changes
+from lm.options import OptionValues, check_choice, with_changes
 from tui.workbench import paths
-from tui.workbench.recipe import SETTINGS, Recipe, flag_of, saved_model_path
-
-Value = TypeVar("Value")
-
-OFF = "off"
-
-
-def _listed(kind: Callable[[str], Value]) -> Callable[[str], tuple[Value, ...]]:
-    return lambda text: tuple(map(kind, text.split(",")))
-
-
-def share(text: str) -> float:
-    """From `0.25` or `25%`."""
-    return float(text.removesuffix("%")) / (100 if text.endswith("%") else 1)
-
-
-def is_on(text: str) -> bool:
-    check_choice("setting", text, ("on", OFF))
-    return text == "on"
-
-
-_PARSERS: dict[str, Callable[[str], Any]] = {
-    "order": int,
-    "smoothing": str,
-    "label": str,
-    "weights": _listed(float),
-    "k": float,
-    "prune": _listed(int),
-    "max_ngrams": int,
-    "min_count": int,
-    "max_vocabulary": int,
-    "drop_shorter_than": int,
-    **dict.fromkeys(("tokenizer", "split", "layout", "column", "encoding"), str),
-    **dict.fromkeys(("vocabulary", "mix_on"), str),
-    **dict.fromkeys(("skip_bad_lines", "counts"), is_on),
-}
-OPTIONS = {flag_of(name).removeprefix("--"): name for name in _PARSERS}
-CHOICES = {"smoothing": SMOOTHINGS, "tokenizer": TOKENIZERS, "split": SPLITS, "layout": LAYOUTS}
-
-
-def parsed(name: str, text: str, kind: Callable[[str], Value]) -> Value:
-    try:
-        return kind(text)
-    except OptionError:
-        raise
-    except ValueError:
-        wanted = (
-            "a whole number" if kind is int else "a number" if kind in (float, share) else "numbers"
-        )
-        raise OptionError(f"{name} takes {wanted}, not {text!r}") from None
+from tui.workbench.models.option_table import OFF, OPTIONS, is_on
+from tui.workbench.recipe import SETTINGS, Recipe, saved_model_path
 
 
 def with_options(recipe: Recipe, typed: Mapping[str, str]) -> Recipe:
@@ -68,10 +19,7 @@ def with_options(recipe: Recipe, typed: Mapping[str, str]) -> Recipe:
     changes: dict[str, Any] = {}
     for flag, text in typed.items():
         check_choice("option", flag, list(OPTIONS))
-        if text != OFF and flag in CHOICES:
-            check_choice(flag, text, CHOICES[flag])
-        name = OPTIONS[flag]
-        changes[name] = None if text == OFF else parsed(flag, text, _PARSERS[name])
+        changes[OPTIONS[flag].name] = None if text == OFF else OPTIONS[flag].parse(text)
     fields = {
         name: changes.pop(name) or getattr(Recipe, name) for name in SETTINGS if name in changes
     }
@@ -103,7 +51,7 @@ def split_arguments(text: str) -> tuple[list[str], dict[str, str]]:
         flag, equals, value = word.removeprefix("--").partition("=")
         if not word.startswith("--"):
             names.append(word)
-        elif not equals and _PARSERS.get(OPTIONS.get(flag, "")) is is_on:
+        elif not equals and flag in OPTIONS and OPTIONS[flag].kind is is_on:
             options[flag] = "on"
         elif not (value := value if equals else next(words, "")):
             raise OptionError(f"--{flag} needs a value")

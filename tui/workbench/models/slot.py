@@ -36,6 +36,10 @@ class Loaded:
         return label and voices.name_of(self.model, label)
 
     @property
+    def is_korean(self) -> bool:
+        return self.model.tokenizer == "okt"
+
+    @property
     def speaker(self) -> str:
         return self.label or self.recipe.name
 
