@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from lm.arrays import Ints, bounds_of, hash_runs
+from lm.arrays import Ints, bounds_of, scramble
 from lm.errors import LmError, OptionError
 from lm.keytable import distinct
 from lm.memory import require_memory
@@ -15,10 +15,10 @@ from lm.options import MAX_ORDER
 from lm.progress import Progress
 from lm.text.batches import line_batches, line_of, pack
 from lm.text.spans import Spans
-from lm.text.vocabulary import END, START, Vocabulary, with_markers
+from lm.text.vocabulary import END, START, Numbering, Vocabulary, with_markers
 
 _MOST_COUNT = 2**31 - 1
-_PEAK_BYTES_A_WORD = 100
+_PEAK_BYTES_A_WORD = 70
 _TWO_NUMBERS = re.compile(rb"\t\d+\t\d+\s+\n")
 
 
@@ -50,7 +50,7 @@ def read_counts(lines: Iterable[str], progress: Progress) -> tuple[Vocabulary, T
 def _parse(
     lines: Iterable[str], notes: list[str], progress: Progress
 ) -> tuple[Vocabulary, list[_Listed]]:
-    buffers, lengths, counts = [], [], []
+    numbering, lengths, counts = Numbering(), [], []
     done = words_so_far = 0
     for batch in line_batches(lines):
         buffer = pack(batch)
@@ -78,7 +78,9 @@ def _parse(
             notes.append("took the first line of the counts for a header")
         is_word = is_good.repeat(sizes.take(filled))
         is_word[lasts] = False
-        buffers.append(with_markers(spans.take(is_word.nonzero()[0]).joined()))
+        names, name_ids = Vocabulary.of([spans.take(is_word.nonzero()[0]).joined()])
+        tokens, token_ids = Vocabulary.of([with_markers(names.blob)])
+        numbering.add(tokens, token_ids.take(name_ids))
         lengths.append(sizes.take(filled[is_good]) - 1)
         counts.append(np.array(numbers)[is_good].astype(np.int64))
         done += len(batch)
@@ -87,7 +89,7 @@ def _parse(
         require_memory(_PEAK_BYTES_A_WORD * words_so_far, "reading these counts", "list fewer")
     if not any(part.any() for part in counts):
         raise OptionError("there are no counts to learn from")
-    vocabulary, ids = Vocabulary.of(buffers)
+    vocabulary, ids = numbering.finish()
     return vocabulary, _by_order(ids, np.concatenate(lengths), np.concatenate(counts), notes)
 
 
@@ -117,8 +119,10 @@ def _trie(levels: Sequence[_Listed], vocabulary_size: int) -> tuple[Ints, list[i
         if rows.shape[1] == 1:
             places, rows = rows[:, 0], np.arange(vocabulary_size)[:, None]
         else:
-            bounds = np.arange(0, rows.size + 1, rows.shape[1])
-            firsts, places = distinct(hash_runs(rows.ravel(), bounds))
+            hashes = np.ones(len(rows), np.uint64)
+            for words in rows.T:
+                hashes = scramble(scramble(hashes) + words.astype(np.uint64))
+            firsts, places = distinct(hashes.view(np.int64))
             rows = rows[firsts]
         own, begun, ended = np.split(places, np.cumsum([len(listed.rows), len(longer.rows)]))
         evidence = ((own, listed.counts), (begun, longer.counts), (ended, longer.counts))
