@@ -1,7 +1,9 @@
 """A model one word at a time, as a speech decoder or a single question needs it."""
 
+import re
 from collections.abc import Iterable, Sequence
 from functools import cached_property
+from itertools import repeat
 
 from lm.ngrams.backoff import Backoff
 from lm.ngrams.stepping import State
@@ -11,7 +13,7 @@ from lm.text.codec import Codec
 from lm.text.vocabulary import END, FIRST_WORD, MARKERS, START, UNKNOWN
 
 _MOST_REMEMBERED = 1 << 16
-_AS_SPACES = str.maketrans("\t\r\n\0", "    ")  # where `Spans` splits
+_CHUNK = re.compile(r"[^ \t\r\n\0]+")  # as `Spans` splits
 
 
 class Decoder:
@@ -46,9 +48,10 @@ class Decoder:
         text = line_of(text)
         if self._is_verbatim and "s>" in text:
             text = self._vocabulary.without_boundaries(pack([text])).decode()
-        if not text.isprintable():
-            text = text.encode(errors="replace").decode().translate(_AS_SPACES)
-        chunks = text.split(" ")
+        if text.isprintable():
+            chunks = text.split()
+        else:
+            chunks = _CHUNK.findall(text.encode(errors="replace").decode())
         if self._is_verbatim:
             return self._ids_of_tokens(chunks)
         remembered = self._remembered
@@ -57,12 +60,11 @@ class Decoder:
         if new := [chunk for chunk in chunks if chunk not in remembered]:
             # In one call, since Okt answers from another process.
             for chunk, tokens in zip(new, self._tokenizer.tokenize(new), strict=True):
-                remembered[chunk] = self._ids_of_tokens(tokens.split(" "))
+                remembered[chunk] = self._ids_of_tokens(tokens.split())
         return [token for chunk in chunks for token in remembered[chunk]]
 
     def _ids_of_tokens(self, tokens: Iterable[str]) -> list[int]:
-        id_of = self._id_of.get
-        return [id_of(token, UNKNOWN) for token in tokens if token]
+        return list(map(self._id_of.get, tokens, repeat(UNKNOWN)))
 
     def _ids_of_word(self, word: str) -> Sequence[int]:
         """Decoders written for KenLM expect a marker to be the marker, and "" to be unknown."""

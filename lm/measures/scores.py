@@ -22,7 +22,7 @@ _FEW_CHARACTERS = 500
 Sums = tuple[Floats, Ints, Ints, Floats]  # the arrays of `Scores`
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Scores:
     """Each array has one value a line. A line's tokens include its end."""
 

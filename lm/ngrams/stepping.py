@@ -4,11 +4,15 @@ from bisect import bisect_left
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 
-from lm.arrays import Floats
+import numpy as np
+
+from lm.arrays import Floats, largest
 from lm.ngrams.trie import ROOT, Trie
 
 State = int  # the longest known n-gram that ends the history and can be continued, or ROOT
 
+_MOST_LARGE_FAMILIES = 300
+_MOST_NODES_IN_THEM = 300_000
 _NODES_A_WALK = 50_000  # a larger trie is walked more often before its tables are built
 
 
@@ -20,20 +24,25 @@ class Stepper:
         self._trie = trie
         self._arrays = trie.words.data, log10.data, weights.data, trie.context_count
         self._walks_left = 10 + len(trie) // _NODES_A_WALK
+        self._large_families: dict[int, dict[int, int]] = {}
         self._tables: tuple[memoryview, memoryview] | None = None
 
     def walk(self, state: State, tokens: Iterable[int]) -> tuple[list[float], State]:
         """Each token's log10 probability, and the state after the last."""
         words, log10, weights, context_count = self._arrays
         bounds, suffixes = self._tables or self._tables_or_searches()
-        scores = []
+        large_families, scores = self._large_families, []
         for token in tokens:
             backed_off = 0.0
             while state != ROOT:
-                stop = bounds[state + 2]
-                node = bisect_left(words, token, bounds[state + 1], stop)
-                if node < stop and words[node] == token:
-                    break
+                if state in large_families:
+                    if node := large_families[state].get(token, 0):
+                        break
+                else:
+                    stop = bounds[state + 2]
+                    node = bisect_left(words, token, bounds[state + 1], stop)
+                    if node < stop and words[node] == token:
+                        break
                 backed_off += weights[state]
                 state = suffixes[state]
             else:
@@ -51,7 +60,9 @@ class Stepper:
         return found[::-1]
 
     def build_tables(self) -> tuple[memoryview, memoryview]:
-        self._tables = self._trie.child_bounds.data, self._trie.suffixes.data
+        if self._tables is None:
+            self._large_families = _largest_families(self._trie)
+            self._tables = self._trie.child_bounds.data, self._trie.suffixes.data
         return self._tables
 
     def _tables_or_searches(self) -> "tuple[memoryview | _Searched, memoryview | _Searched]":
@@ -59,6 +70,21 @@ class Stepper:
         if self._walks_left < 0:
             return self.build_tables()
         return _Searched(partial(_bound, self._trie)), _Searched(partial(_suffix, self._trie))
+
+
+def _largest_families(trie: Trie) -> dict[int, dict[int, int]]:
+    """Their nodes by word. They are the most often searched, and the slowest to search."""
+    bounds = trie.child_bounds[1 : trie.edges[1] + 2]
+    sizes = np.diff(bounds)
+    parents = largest(sizes, _MOST_LARGE_FAMILIES)
+    parents = parents[sizes[parents].cumsum() <= _MOST_NODES_IN_THEM]
+    families = zip(
+        parents.tolist(), bounds[parents].tolist(), bounds[parents + 1].tolist(), strict=True
+    )
+    return {
+        parent: dict(zip(trie.words[first:stop].tolist(), range(first, stop), strict=True))
+        for parent, first, stop in families
+    }
 
 
 class _Searched:
