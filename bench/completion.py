@@ -68,6 +68,14 @@ def english() -> Iterator[Row]:
             )
 
 
+def blend() -> Iterator[Row]:
+    training, test = typing_test()
+    found = lm.train(training).evaluate(test)
+    ours, theirs = found.blend_scores.perplexity_known or 0, found.perplexity_known or 0
+    job = "Perplexity of the blend: Shakespeare, known words"
+    yield Row(job, f"{ours:.1f}", f"Kneser-Ney {theirs:.1f}", f"{1 - ours / theirs:.0%} lower")
+
+
 def _simulate_presage(learn: bool) -> tuple[float, float]:
     """Its savings, and its time for a prediction, of which it makes one before each key."""
     settings = {"predictors": _LEARNING if learn else _FIXED, "learning": "yes" if learn else "no"}

@@ -24,11 +24,10 @@ def label_accuracy(
 ) -> Accuracy | None:
     """None where the text, or the sentences to test on, lack the labels."""
     try:
-        test = None if sentences is None else Examples.read([("", sentences)], by)
-        if test is not None and not test.sentences:
-            return None
         training = Examples.of_text(text, by)
-        if test is None:
+        if sentences is not None:
+            test = Examples.read([("", sentences)], by)
+        else:
             held_out = training.held_out()
             training, test = training.select(~held_out), training.select(held_out)
         if set(test.names).isdisjoint(training.names):

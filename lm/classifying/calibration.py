@@ -5,19 +5,33 @@ import numpy as np
 from lm.arrays import Floats, Ints
 
 # Of the clues, in the order of `clues_of`, where there are too few lines to know better.
-_USUAL_WORTH = np.array([1.0, 0.0, 0.0, 0.0])
-_LEAST_WORTH = np.array([0.1, 0.0, -np.inf, -np.inf])  # a few lines must not turn the labels round
+_USUAL_WORTH = np.array([1.0, 0.0, 0.0, 0.0, 1.0])
+_LEAST_WORTH = np.array(
+    [0.1, 0.0, -np.inf, -np.inf, -np.inf]
+)  # a few lines must not turn the labels round
 _STIFFNESS = 2.0  # of the pull towards those values, in lines
 _NEWTON_STEPS = 12
-_FEW_LINES = 5  # a label with fewer held-out lines than this has less of a say
+# Labels are equally likely before a line is read, however unequal the corpus. Only one with fewer
+# sentences than this, such as a servant's part in a play, is less so in proportion.
+_SENTENCES_OF_A_FULL_LABEL = 100
 
 
 def clues_of(bayes: Floats, regression: Floats, features: Ints, label_sizes: Ints) -> Floats:
-    """By line, label and clue. The last two undo the advantage that a large label has."""
+    """By line, label and clue. Two of them undo the advantage that a large label has."""
     roots = np.sqrt(features, dtype=np.float32)[:, None]
     sizes = np.log(label_sizes, dtype=np.float32)
-    clues = (bayes / roots, regression / roots, sizes * roots / 10, sizes)
+    clues = (
+        bayes / roots,
+        regression / roots,
+        sizes * roots / 10,
+        sizes,
+        np.log(_priors(label_sizes)),
+    )
     return np.stack(np.broadcast_arrays(*clues), axis=2)
+
+
+def _priors(label_sizes: Ints) -> Floats:
+    return np.minimum(label_sizes, _SENTENCES_OF_A_FULL_LABEL, dtype=np.float32)
 
 
 def softmax(scores: Floats) -> Floats:
@@ -26,9 +40,9 @@ def softmax(scores: Floats) -> Floats:
     return odds
 
 
-def learn_worth(clues: Floats, labels: Ints) -> Floats:
-    """The worth of each clue that makes the right labels likeliest, every label counting alike."""
-    importance = 1 / np.maximum(np.bincount(labels), _FEW_LINES).take(labels)
+def learn_worth(clues: Floats, labels: Ints, label_sizes: Ints) -> Floats:
+    """The worth of each clue that makes the right labels likeliest, each weighed by its prior."""
+    importance = _priors(label_sizes).take(labels) / np.bincount(labels).take(labels)
     importance *= importance.sum() / max((importance**2).sum(), 1e-12)
     lines = np.arange(len(labels))
 

@@ -28,7 +28,7 @@ _WORD = regex.compile(r"\S+")
 @dataclass(frozen=True)
 class Classification:
     label: str
-    probability: float  # where every label was equally likely before the line was read
+    probability: float  # which owes nothing to a label's being large in the corpus
 
 
 @dataclass(frozen=True)
@@ -78,7 +78,9 @@ class Classifier:
         for held_out in folds:
             self._tables = learn(np.delete(everything, held_out))
             clues.append(self._clues(lines.take(held_out)))
-        self._worth = learn_worth(np.concatenate(clues), labels.take(np.concatenate(folds)))
+        self._worth = learn_worth(
+            np.concatenate(clues), labels.take(np.concatenate(folds)), self._sizes
+        )
         if len(folds) > 1:
             self._tables = learn(everything)
 

@@ -36,6 +36,7 @@ _file_argument = click.argument("file", required=False, type=click.Path(readable
 @click.option("--keystrokes", is_flag=True, help="Report the keys that completion saves.")
 @click.option("--learn", is_flag=True, help="With --keystrokes: favour words already typed.")
 @click.option("--base", type=click.Choice(["2", "10"]), help="Of the cross-entropy. Default: 2.")
+@click.option("--blend", is_flag=True, help="Also the perplexity of completion's blend. Slow.")
 @by_option
 @json_flag
 def evaluate(
@@ -45,19 +46,22 @@ def evaluate(
     keystrokes: bool,
     learn: bool,
     base: str | None,
+    blend: bool,
     by: str | None,
     as_json: bool,
 ) -> None:
     """Measure a model on FILE, or else on held-out text.
 
     Without FILE, the model is trained again on nine tenths of the corpus and measured on the rest.
+    Where both texts have labels, it also reports how often `classify` is right.
     """
     if training and (file or keystrokes):
         raise click.UsageError("--training takes neither a FILE nor --keystrokes")
     if learn and not keystrokes:
         raise click.UsageError("--learn is for --keystrokes")
-    if base and keystrokes:
-        raise click.UsageError("--base is for the cross-entropy, which --keystrokes leaves out")
+    if keystrokes and (base or blend):
+        flag = "--base" if base else "--blend"
+        raise click.UsageError(f"{flag} is for figures that --keystrokes leaves out")
     if by and (training or keystrokes):
         raise click.UsageError("--by is for the label accuracy, not --training or --keystrokes")
     model, text = _open_with_text(recipe, file)
@@ -65,11 +69,11 @@ def evaluate(
     if keystrokes:
         _print_keystrokes(model, text, learn, as_json)
     elif training:
-        _print_evaluation(model.evaluate_training(), None, measured_on, base or "2", as_json)
+        _print_evaluation(model.evaluate_training(), None, measured_on, base or "2", blend, as_json)
     else:
         found = model.evaluate(text, progress=output.progress)
         labels = model.label_accuracy(text, by=by, progress=output.progress)
-        _print_evaluation(found, labels, measured_on, base or "2", as_json)
+        _print_evaluation(found, labels, measured_on, base or "2", blend, as_json)
     for note in text.notes if text else ():
         output.note(note)
 
@@ -90,7 +94,12 @@ def _print_keystrokes(model: "Model", text: "Corpus | None", learn: bool, as_jso
 
 
 def _print_evaluation(
-    found: "Evaluation", labels: "Accuracy | None", measured_on: str, base: str, as_json: bool
+    found: "Evaluation",
+    labels: "Accuracy | None",
+    measured_on: str,
+    base: str,
+    blend: bool,
+    as_json: bool,
 ) -> None:
     top_1, top_5 = found.accuracy
     entropy = found.cross_entropy(int(base))
@@ -103,6 +112,9 @@ def _print_evaluation(
             "top_1": top_1,
             "top_5": top_5,
         }
+        if blend:
+            others["blend_perplexity"] = found.blend_scores.perplexity
+            others["blend_perplexity_known"] = found.blend_scores.perplexity_known
         if labels:
             others |= {"accuracy": labels.overall, "balanced_accuracy": labels.balanced}
         output.records([_main_figures(found) | others])
@@ -119,6 +131,11 @@ def _print_evaluation(
         ["longest match", ", ".join(matched)],
         ["next word guessed", f"top 1 {percent(top_1)}, top 5 {percent(top_5)}"],
     ]
+    if blend:
+        rows[3:3] = [
+            ["perplexity of the blend", number(found.blend_scores.perplexity, 3)],
+            ["  without unknown words", number(found.blend_scores.perplexity_known, 3)],
+        ]
     if labels:
         each = f"{percent(labels.balanced)} averaged over {counted(labels.labels, 'label')}"
         rows.append(["label accuracy", f"{percent(labels.overall)}; {each}"])
