@@ -9,6 +9,7 @@ from lm.arrays import Ints
 from lm.chat.conversation import Chat
 from lm.chat.replier import Replier
 from lm.chat.scene import Player, Speech, play
+from lm.completion.blend import blended
 from lm.completion.completer import Completer, Completion
 from lm.completion.recent import RecentWords
 from lm.errors import LmError
@@ -22,12 +23,12 @@ from lm.measures.probability import phrase_probability
 from lm.measures.scores import Scores, TokenScore
 from lm.measures.tables import Ngram, Stats
 from lm.ngrams.stepping import State
-from lm.options import MAX_COMPLETIONS, SMOOTHINGS, Options, OptionValues, check_range
+from lm.options import MAX_COMPLETIONS, SMOOTHINGS, Options, OptionValues, check_choice, check_range
 from lm.progress import Progress, silent
 from lm.text.labels import Labels
 from lm.text.reading import read_text
-from lm.text.structure import TURN
 from lm.text.text import Text
+from lm.verse import FORMS
 from lm.writing.drafts import FRESH, Opening, Sentence
 from lm.writing.lines import generate
 from lm.writing.steering import Steering, SteeringValues, random_numbers
@@ -39,9 +40,12 @@ if TYPE_CHECKING:  # these are imported on first use, to keep them out of every 
     from lm.classifying.classifier import Classification, Classifier, Pull
     from lm.fixing.edits import Fixed
     from lm.fixing.fixer import Fixer
+    from lm.verse.poet import Poet
+    from lm.verse.scanning import Scansion
 
 _SENTENCES_TO_TYPE = 500
 MAX_TURNS = 1000
+MAX_POEMS = 1000
 
 
 class Model:
@@ -95,7 +99,7 @@ class Model:
     @property
     def has_turns(self) -> bool:
         """Whether its text shows who answered whom."""
-        return self.fit.text is not None and bool((self.fit.text.structure.opens == TURN).any())
+        return self._voice.has_turns
 
     @property
     def size(self) -> int:
@@ -110,9 +114,12 @@ class Model:
         """P(word | given), in mid-sentence unless `at_start`. `given=""` is a sentence's start."""
         return phrase_probability(self.fit, word, given or "", at_start or given == "")
 
-    def score(self, lines: Iterable[str], *, start: bool = True, end: bool = True) -> Scores:
-        """Without `start` a line begins in mid-sentence, and without `end` it is left open."""
-        return scores.score_lines(self.fit, lines, start, end)
+    def score(
+        self, lines: Iterable[str], *, start: bool = True, end: bool = True, blend: bool = False
+    ) -> Scores:
+        """Without `start` a line begins in mid-sentence, and without `end` it is left open.
+        `blend` scores as completion predicts, which is better and far slower."""
+        return scores.score_lines(self.blended_fit if blend else self.fit, lines, start, end)
 
     def score_tokens(
         self, lines: Iterable[str], *, start: bool = True, end: bool = True
@@ -265,6 +272,36 @@ class Model:
             players.append(Player(name, speaker._replier, speaker._subject(known)))
         return play(players, turns, checked, random, progress)
 
+    def verse(
+        self,
+        n: int = 1,
+        form: str = "line",
+        *,
+        prefix: str = "",
+        about: str | None = None,
+        rhyme: str | None = None,
+        seed: int | None = None,
+        avoid: Sequence[str] = (),
+        progress: Progress = silent,
+    ) -> list[Sentence]:
+        """`n` poems, each with its lines joined by newlines. The first line starts with `prefix`,
+        and rhymes with the last word of `rhyme`."""
+        from lm.verse.poet import Commission
+
+        check_choice("form", form, FORMS)
+        check_range("the number of poems", n, 0, MAX_POEMS)
+        opening, subject = self._opening(prefix), self._subject(about)
+        if prefix.rstrip().endswith((".", "?", "!")):  # the line goes on, as after a semicolon
+            opening = opening._replace(history=self._opening(prefix.rstrip(".?! ") + ";").history)
+        asked = Commission(form, opening, subject, rhyme, Steering(avoid=avoid))
+        return self._poet.write(n, asked, random_numbers(seed), progress)
+
+    def scan(self, line: str) -> "Scansion":
+        """The stresses of any English line, and whether it is iambic pentameter."""
+        from lm.verse.scanning import scan
+
+        return scan(line)
+
     @property
     def is_plain(self) -> bool:
         """Whether it samples its n-grams as they are, since an order or a smoothing was chosen."""
@@ -402,10 +439,15 @@ class Model:
     def warm_up(self) -> None:
         """Builds what typing needs now, so that no keystroke has to wait for it."""
         self.fit.backoff.stepper.build_tables()
-        self.ghost("a ")
-        _ = self._completer.corrector.near("warm")
+        self._completer.warm_up()
         self._voice.warm_up()
         self._replier.warm_up()
+
+    @cached_property
+    def _poet(self) -> "Poet":
+        from lm.verse.poet import Poet
+
+        return Poet(self._voice)
 
     @cached_property
     def _replier(self) -> Replier:
@@ -413,7 +455,11 @@ class Model:
 
     @cached_property
     def _completer(self) -> Completer:
-        return Completer.of(self.fit)
+        return Completer(self.fit)
+
+    @cached_property
+    def blended_fit(self) -> Fit:
+        return blended(self.fit)
 
     @cached_property
     def _fixer(self) -> "Fixer":

@@ -75,6 +75,6 @@ def subject_of(
 
     known = [form.split() for form in forms if all(map(is_known, form.split()))]
     if not known:
-        near = ", ".join(found.word for found in completer.complete(word, 3, None))
+        near = ", ".join(one.word for one in completer.complete(word, 3, None) if not one.guessed)
         raise LmError(f"the model does not know {word!r}" + (f": try {near}" if near else ""))
     return [[t for chunk in form for t in completer.reader.tokens_of(chunk)] for form in known]

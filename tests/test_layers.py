@@ -47,7 +47,7 @@ def within(name, package):
         ("lm", ["corpora", "tui", "konlpy", *UI]),
         ("lm.text", ["lm.ngrams", "lm.completion", "lm.writing", "lm.measures", "lm.files"]),
         ("lm.ngrams", ["lm.completion", "lm.writing", "lm.measures", "lm.files"]),
-        ("tui.workbench", ["tui.app", "tui.cli", "tui.repl", *UI]),
+        ("tui.workbench", ["tui.app", "tui.cli", "tui.repl", "click", "prompt_toolkit", "textual"]),
         ("tui.app", ["tui.cli", "tui.repl"]),
         ("tui.repl", ["tui.app", "tui.cli"]),
     ],

@@ -130,7 +130,7 @@ ACTS = (
         "number",
         rf"{_START}how (?:many|much|old|long|often)\b|(?:몇|얼마나).*\?",
         r"(?:some |about |like )?(?:one|two|three|four|five|six|seven|ten|twenty|\d+)"
-        rf"(?: or \w+)?(?: years)?(?=[,.!]|$)|\w+ ?번 봤\w+",
+        r"(?: or \w+)?(?: years)?(?=[,.!]|$)|\w+ ?번 봤\w+",
         asks=True,
     ),
     Act(

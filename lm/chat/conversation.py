@@ -10,7 +10,7 @@ import numpy as np
 from lm.arrays import Ints
 from lm.chat.acts import GREETING, VOCATIVE, compiled
 from lm.chat.memory import Memory
-from lm.chat.messages import Keyword, Message, gist
+from lm.chat.messages import Keyword, gist
 from lm.chat.replier import Cues, Replier
 from lm.errors import OptionError
 from lm.text.avoiding import avoider

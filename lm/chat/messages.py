@@ -9,7 +9,6 @@ import regex
 
 from lm.chat.acts import Act, act_of
 from lm.grammar.english_words import LISTED_WORDS
-from lm.text.tokenizers import JOINER
 from lm.text.vocabulary import END, UNKNOWN
 from lm.writing.voice import Voice
 

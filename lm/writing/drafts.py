@@ -25,6 +25,10 @@ class Opening(NamedTuple):
     history: tuple[int, ...] = (START,)  # the tokens of its last sentence
     touches_next: bool = False  # no space comes after it, as after `(`
 
+    @property
+    def opens_sentence(self) -> bool:
+        return len(self.history) == 1 or self.text.rstrip().endswith((".", "?", "!"))
+
 
 FRESH = Opening()
 

@@ -11,7 +11,7 @@ from lm.text.addresses import in_address
 from lm.text.capitals import USUAL
 from lm.text.codec import Codec
 from lm.text.tokenizers import WORD
-from lm.text.vocabulary import END, START
+from lm.text.vocabulary import END
 from lm.writing.drafts import FRESH, NOWHERE, Drafts
 
 _CLOSERS = dict(zip("([{“«「『《〈（【\"'", ")]}”»」』》〉）】\"'", strict=True))
@@ -49,7 +49,7 @@ class Finisher:
         if drafts.spelled or not len(drafts):
             return drafts.spelled
         tokens, opening = drafts.tokens, drafts.opening
-        texts = self.codec.decode(tokens.closed(), opening.history == (START,), self._case(drafts))
+        texts = self.codec.decode(tokens.closed(), opening.opens_sentence, self._case(drafts))
         last_tokens = tokens.values.take(tokens.bounds[1:] - 1)
         for row in (self._dangles.take(last_tokens) & drafts.finished).nonzero()[0].tolist():
             texts[row] = close(texts[row], self.ends_with_marks)

@@ -9,6 +9,7 @@ from lm.grammar.words import COLON, RUNS_ON, Words
 from lm.text.vocabulary import END, UNKNOWN
 from lm.writing.drafts import Opening
 from lm.writing.material import Material
+from lm.writing.seams import Pieces
 
 _WORDS_THAT_MATTER = 40
 _LONGEST_MATCH = 12
@@ -43,6 +44,35 @@ class Fits:
             name: value for name, value in vars(self).items() if isinstance(value, np.ndarray)
         }
         return replace(self, **{name: array.take(rows) for name, array in arrays.items()})
+
+    def where(self, kept: Mask) -> "Fits":
+        return self.take(kept.nonzero()[0])
+
+
+def endings_after(material: Material, fits: Fits) -> tuple[Fits, Ints]:
+    """The places from which the text runs on to a proper end, and where that is."""
+    stops = material.clauses.units.stop_of(fits.places)
+    can_end = material.can_close.take(stops - 1) & ~material.has_quote(fits.places - 1, stops)
+    can_end &= ~fits.ends_unit
+    fits = replace(fits, merits=fits.merits + material.merits(fits.places, stops))
+    return fits.where(can_end), stops[can_end]
+
+
+def heads_after(material: Material, fits: Fits, heads: Pieces) -> tuple[Pieces, Fits]:
+    """The heads that pass through a place, each now starting with the words that the prefix
+    matched there; and those places."""
+    stops = material.clauses.units.stop_of(fits.places - fits.ends_unit)
+    rows, which = heads.cut_within(fits.places, stops)
+    has_text = (heads.cuts.take(rows) > fits.places.take(which)) | fits.has_marks.take(which)
+    heads, fits = heads.take(rows[has_text]), fits.take(which[has_text])
+    merits = fits.merits + material.merits(fits.places, heads.stops)
+    heads = replace(
+        heads,
+        starts=fits.places - fits.matched,
+        merits=merits.astype(np.float32),
+        agreement=material.agreement(fits.places, heads.stops) | fits.agreement,
+    )
+    return heads, fits
 
 
 def words_typed(material: Material, opening: Opening) -> Words:

@@ -4,8 +4,9 @@ A head runs from the start of a unit to a cut, and a tail from a cut to the unit
 a tail fit if they were cut at the same kind of place.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, fields, replace
+from enum import IntEnum
 from functools import cached_property
 from typing import NamedTuple
 
@@ -57,6 +58,20 @@ class Pieces:
     def where(self, kept: Mask) -> "Pieces":
         return self if kept.all() else self.take(kept.nonzero()[0])
 
+    def with_merits(self, merits: Floats) -> "Pieces":
+        """Keeps the orders that were sorted already."""
+        rated = replace(self, merits=merits)
+        vars(rated)["_orders"] = self._orders
+        return rated
+
+    @classmethod
+    def concatenate(cls, parts: "Sequence[Pieces]") -> "Pieces":
+        if len(parts) == 1:
+            return parts[0]
+        names = [field.name for field in fields(cls)]
+        whole = cls(*(np.concatenate([getattr(part, name) for part in parts]) for name in names))
+        return whole.take(whole.cuts.argsort(kind="stable"))
+
     def set_apart(self, groups: Ints) -> "Pieces":
         """So that each fits only pieces of its own group, which is a number under 64."""
         return replace(self, kinds=self.kinds * 64 + groups)
@@ -101,26 +116,39 @@ class Pieces:
         return spread(lows, counts), np.arange(len(firsts)).repeat(counts)
 
 
+class Joint(IntEnum):
+    """Where two pieces meet, from the safest kind to the loosest."""
+
+    CLAUSE = 0  # between clauses
+    WORD = 1  # after a word that both sentences have, at the same point of a clause
+    CLASS = 2  # likewise, between words of the same classes
+
+
 class Seams(NamedTuple):
     heads: Pieces
     tails: Pieces
 
 
-def between_clauses(material: Material) -> Seams:
-    clauses = material.clauses
-    cuts = clauses.kinds.nonzero()[0].astype(np.int32)
-    kinds = clauses.kinds.take(cuts).astype(np.int64)
-    return _seams_at(material, cuts, kinds, clauses.joints, clauses.can_lead.take(cuts))
-
-
-def within_clauses(material: Material) -> Seams:
-    """After a word that both sentences have, at the same point of a clause."""
+def find_seams(material: Material, joint: Joint) -> Seams:
     words, clauses = material.words, material.clauses
-    kinds = shifted(words.forms, 1).astype(np.int64) << 3 | words.pauses_before
-    kinds = (kinds << 6 | clauses.states) << 2 | clauses.outlooks
-    is_shared = material.grammar.counts.take(shifted(words.stems, 1)) > 1
-    cuts = ((words.pauses_before < COLON) & is_shared).nonzero()[0].astype(np.int32)
-    joints = (words.forms, shifted(words.forms, 2), shifted(words.forms, -1))
+    if joint == Joint.CLAUSE:
+        cuts = clauses.kinds.nonzero()[0].astype(np.int32)
+        kinds = clauses.kinds.take(cuts).astype(np.int64)
+        return _seams_at(material, cuts, kinds, clauses.joints, clauses.can_lead.take(cuts))
+    last = shifted(words.forms, 1)
+    may_cut = words.pauses_before < COLON
+    if joint == Joint.WORD:
+        kinds, joints = (
+            last.astype(np.int64),
+            (words.forms, shifted(words.forms, 2), shifted(words.forms, -1)),
+        )
+        may_cut &= material.grammar.counts.take(shifted(words.stems, 1)) > 1
+    else:
+        classes = material.word_classes.astype(np.int64)
+        kinds = _hashed(shifted(classes, 1) << 32 | classes, 30)
+        joints = (words.forms, last, shifted(words.forms, -1))
+    kinds = ((kinds << 3 | words.pauses_before) << 6 | clauses.states) << 2 | clauses.outlooks
+    cuts = may_cut.nonzero()[0].astype(np.int32)
     return _seams_at(material, cuts, kinds.take(cuts), joints, np.ones(len(cuts), np.bool_))
 
 
@@ -193,6 +221,11 @@ def best_partners(
     best = merits.argmax(axis=1) + np.arange(0, merits.size, merits.shape[1])
     found = allowed.take(best).nonzero()[0]
     return found, candidates.take(best[found]), merits.take(best[found])
+
+
+def gumbel(scale: float, random: "np.random.Generator", count: int) -> Floats:
+    """Noise that turns taking the best into drawing by merit."""
+    return -scale * np.log(random.standard_exponential(count, np.float32) + 1e-9)  # type: ignore[no-any-return]
 
 
 def _hashed(values: Ints, bits: int) -> Ints:

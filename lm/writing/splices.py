@@ -10,11 +10,10 @@ import numpy as np
 
 from lm.arrays import Floats, Ints, Mask, bounds_of, largest, run_bounds
 from lm.index.copies import COPIED_SHARE
-from lm.writing import seams
 from lm.writing.drafts import Drafter, Drafts, Opening, Source, blend, pooled
 from lm.writing.material import Material
-from lm.writing.prefixes import Fits, fitting_places
-from lm.writing.seams import Pieces, Seams, best_partners
+from lm.writing.prefixes import Fits, endings_after, fitting_places, heads_after
+from lm.writing.seams import Joint, Pieces, Seams, best_partners, find_seams, gumbel
 from lm.writing.steering import Steering
 
 _FEWEST_WORDS = 7  # fewer leave little room for two pieces that are both worth reading
@@ -46,10 +45,6 @@ class _Order:
     luck: float
     allow_copies: bool
 
-    def draw_luck(self, random: "np.random.Generator", count: int) -> Floats:
-        """Gumbel noise, which turns taking the best into drawing by merit."""
-        return -self.luck * np.log(random.standard_exponential(count, np.float32) + 1e-9)  # type: ignore[no-any-return]
-
     def allows(self, added: Ints, longest_run: Ints) -> Mask:
         fits: Mask = (added >= self.least) & (added <= self.most)
         is_new = longest_run < COPIED_SHARE * (self.typed + added)
@@ -62,7 +57,7 @@ class Splicer:
         self.material = material
         self._parts = parts
         self._is_known = is_known
-        self._kept: dict[tuple[bool, bool], list[Seams]] = {}
+        self._kept: dict[tuple[Joint, bool], list[Seams]] = {}
         self._unusable: dict[tuple[int, bool], Ints] = {}
 
     @cached_property
@@ -89,20 +84,23 @@ class Splicer:
         parts = range(len(self._parts))
         return np.any([self.is_usable(starts, stops, addresses, part) for part in parts], axis=0)
 
-    def seams(self, within_clauses: bool, addresses: bool) -> list[Seams]:
+    def seams(self, joint: Joint, addresses: bool) -> list[Seams]:
         """One for each part."""
 
         def own(pieces: Pieces, part: int) -> Pieces:
             kept = pieces.where(self.is_usable(pieces.starts, pieces.stops, addresses, part))
             return kept.set_apart(self.groups.take(kept.sentences))
 
-        if (within_clauses, addresses) not in self._kept:
-            find = seams.within_clauses if within_clauses else seams.between_clauses
-            heads, tails = find(self.material)
-            self._kept[within_clauses, addresses] = [
+        if (joint, addresses) not in self._kept:
+            heads, tails = find_seams(self.material, joint)
+            self._kept[joint, addresses] = [
                 Seams(own(heads, part), own(tails, part)) for part in range(len(self._parts))
             ]
-        return self._kept[within_clauses, addresses]
+        return self._kept[joint, addresses]
+
+    def all_seams(self, joint: Joint) -> Seams:
+        """Those of every part together, with no addresses."""
+        return Seams(*map(Pieces.concatenate, zip(*self.seams(joint, False), strict=True)))
 
     def sources(self, opening: Opening, about: Ints | None, steering: Steering) -> Iterator[Source]:
         """The best first. `about` holds words of the text, of which a line must have one."""
@@ -111,9 +109,9 @@ class Splicer:
         choice = int(np.clip(_CHOICE / steering.temperature, 1, 4 * _CHOICE))
         addresses = steering.allow_addresses
 
-        def drafter(within_clauses: bool) -> Drafter:
+        def drafter(joint: Joint) -> Drafter:
             drafters, shares = [], []
-            every = self.seams(within_clauses, addresses)
+            every = self.seams(joint, addresses)
             for first, second in product(range(len(every)), repeat=2):
                 both = Seams(every[first].heads, every[second].tails)
                 if fits is None:
@@ -123,13 +121,15 @@ class Splicer:
                 shares.append(self._parts[first].share * self._parts[second].share)
             return blend(drafters, shares)
 
-        heads = min(len(one.heads) for one in self.seams(False, addresses))
+        heads = min(len(one.heads) for one in self.seams(Joint.CLAUSE, addresses))
         share = min(1, heads / _HEADS_FOR_VARIETY) / max(1, steering.temperature)
         if share == 1:
-            yield Source(drafter(False), choice)
+            yield Source(drafter(Joint.CLAUSE), choice)
         else:
-            yield Source(blend([drafter(False), drafter(True)], [share, 1 - share]), choice)
-        yield Source(drafter(True), choice)
+            yield Source(
+                blend([drafter(Joint.CLAUSE), drafter(Joint.WORD)], [share, 1 - share]), choice
+            )
+        yield Source(drafter(Joint.WORD), choice)
 
     def remarks(self, opening: Opening, about: Ints | None, steering: Steering) -> Source:
         """A clause on the subject, joined to one that says so little that it goes with any.
@@ -138,7 +138,7 @@ class Splicer:
         """
         order = _order(opening, 0, steering)
         drafters: list[Drafter] = []
-        for (heads, tails), plain in zip(self.seams(False, False), self._plain, strict=True):
+        for (heads, tails), plain in zip(self.seams(Joint.CLAUSE, False), self._plain, strict=True):
             if about is None:
                 drafters.append(partial(self._join, plain.heads, plain.tails, order))
                 continue
@@ -153,7 +153,9 @@ class Splicer:
         def plain(pieces: Pieces) -> Pieces:
             return pieces.where(self.material.is_plain(pieces.starts, pieces.stops))
 
-        return [Seams(plain(heads), plain(tails)) for heads, tails in self.seams(False, False)]
+        return [
+            Seams(plain(heads), plain(tails)) for heads, tails in self.seams(Joint.CLAUSE, False)
+        ]
 
     def _fresh(self, both: Seams, about: Ints | None, order: _Order) -> Drafter:
         heads, tails = both
@@ -210,7 +212,7 @@ class Splicer:
         candidates = others.neighbours(drawn)
         ours, theirs = drawn.lengths[:, None], others.lengths.take(candidates)
         allowed = order.allows(ours + theirs - np.reshape(typed, (-1, 1)), np.maximum(ours, theirs))
-        luck = partial(order.draw_luck, random)
+        luck = partial(gumbel, order.luck, random)
         return best_partners(self.material, drawn, others, candidates, allowed, luck)
 
     def _drafts(self, first_tokens: Ints, stops: Ints, merits: Floats, order: _Order) -> Drafts:
@@ -225,52 +227,34 @@ class Splicer:
     ) -> Drafter:
         """From the places that fit a prefix: on to the sentence's end, or to a seam."""
         material, (heads, tails) = self.material, both
-        fits = fits.take(
-            self.is_usable(fits.places - 1, fits.places + 1, addresses, part).nonzero()[0]
-        )
-        stops = material.clauses.units.stop_of(fits.places)
-        added = stops - fits.places
-        can_end = order.allows(added, added + fits.matched) & ~fits.ends_unit
-        can_end &= material.can_close.take(stops - 1) & ~material.has_quote(fits.places - 1, stops)
-        can_end &= self.is_usable(fits.places, stops, addresses, part)
+        fits = fits.where(self.is_usable(fits.places - 1, fits.places + 1, addresses, part))
+        endings, stops = endings_after(material, fits)
+        can_end = order.allows(stops - endings.places, stops - endings.places + endings.matched)
+        can_end &= self.is_usable(endings.places, stops, addresses, part)
         if about is not None:
             tails = self.holding(tails, about)
-            can_end &= about.searchsorted(fits.places) < about.searchsorted(stops)
-        endings, ending_stops = fits.take(can_end.nonzero()[0]), stops[can_end]
-        ending_merits = endings.merits + material.merits(endings.places, ending_stops)
-
-        rows, which = heads.cut_within(fits.places, material.clauses.units.stop_of(fits.places - 1))
-        is_whole = (heads.cuts.take(rows) > fits.places.take(which)) | fits.has_marks.take(which)
-        rows, leads = rows[is_whole], fits.take(which[is_whole])
-        lead_merits = leads.merits + material.merits(leads.places, heads.cuts.take(rows))
+            can_end &= about.searchsorted(endings.places) < about.searchsorted(stops)
+        endings, stops = endings.where(can_end), stops[can_end]
+        heads, leads = heads_after(material, fits, heads)
 
         def some(merits: Floats, count: int, random: "np.random.Generator") -> Ints:
-            lucky = merits + order.draw_luck(random, len(merits))
+            lucky = merits + gumbel(order.luck, random, len(merits))
             best = largest(lucky, _PLACES_AFTER_A_PREFIX)
             return best.take(random.integers(len(best), size=count)) if len(best) else best
 
         def to_the_end(count: int, random: "np.random.Generator") -> Drafts:
-            chosen = some(ending_merits, count, random)
-            merits = ending_merits.take(chosen) + order.draw_luck(random, len(chosen))
-            firsts, stops = endings.first_tokens.take(chosen), ending_stops.take(chosen)
-            return self._drafts(firsts[:, None], stops[:, None], merits, order)
+            rows = some(endings.merits, count, random)
+            merits = endings.merits.take(rows) + gumbel(order.luck, random, len(rows))
+            return self._drafts(endings.first_tokens[rows, None], stops[rows, None], merits, order)
 
         def to_a_seam(count: int, random: "np.random.Generator") -> Drafts:
-            chosen = some(lead_merits, count, random)
-            lead = leads.take(chosen)
-            drawn = replace(
-                heads.take(rows.take(chosen)),
-                starts=lead.places - lead.matched,
-                merits=lead_merits.take(chosen).astype(np.float32),
-            )
-            drawn = replace(
-                drawn, agreement=material.agreement(lead.places, drawn.stops) | fits.agreement
-            )
-            found, partners, merits = self._partners(drawn, tails, lead.matched, order, random)
-            tail_tokens = material.words.firsts.take(tails.starts.take(partners))
-            firsts = np.column_stack([lead.first_tokens.take(found), tail_tokens])
-            stops = np.column_stack([drawn.stops.take(found), tails.stops.take(partners)])
-            return self._drafts(firsts, stops, merits, order)
+            rows = some(heads.merits, count, random)
+            typed = leads.matched.take(rows)
+            found, partners, merits = self._partners(heads.take(rows), tails, typed, order, random)
+            rows, tail_tokens = rows[found], material.words.firsts.take(tails.starts.take(partners))
+            firsts = np.column_stack([leads.first_tokens.take(rows), tail_tokens])
+            lasts = np.column_stack([heads.stops.take(rows), tails.stops.take(partners)])
+            return self._drafts(firsts, lasts, merits, order)
 
         return pooled([to_the_end, to_a_seam])
 

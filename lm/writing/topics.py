@@ -14,7 +14,8 @@ _WORDS_IN_A_PASSAGE = 150
 _PASSAGES = 100
 _BEST_WORDS = 10  # in an item: enough for two clauses, and little else
 _KEYWORDS_TO_WRITE_ABOUT = 2
-_USES_TO_BE_SURE = 3.0  # what a word is taken to have elsewhere, so that one use proves little
+_WORDS_AROUND = 10
+_USES_TO_BE_SURE = 3.0  # added to both sides of a ratio, so that one use proves little
 
 
 class Topic(NamedTuple):
@@ -46,9 +47,26 @@ class Topics:
         firsts = bounds.take(tokens)
         return np.sort(places.take(spread(firsts, bounds.take(np.add(tokens, 1)) - firsts)))
 
+    def near(self, tokens: Sequence[int]) -> Floats:
+        """For each token: the log of how much likelier it is in a sentence with one of these."""
+        words = self._material.words
+        places = self.uses(tokens)[:, None] + np.arange(-_WORDS_AROUND, _WORDS_AROUND + 1)
+        sentences = words.sentences.take(places, mode="clip")
+        is_near = sentences == sentences[:, _WORDS_AROUND, None]
+        return self._lift(words.stems.take(places[is_near], mode="clip"), None)
+
+    def _lift(self, stems: Ints, weights: Floats | None) -> Floats:
+        grammar = self._material.grammar
+        seen, which = np.unique(stems, return_inverse=True)
+        here = np.bincount(which, weights)
+        expected = grammar.counts.take(seen) * here.sum() / grammar.counts.sum()
+        lift = np.zeros(len(grammar.counts), np.float32)
+        lift[seen] = np.log((here + _USES_TO_BE_SURE) / (expected + _USES_TO_BE_SURE)).clip(0)
+        return lift * grammar.is_content  # type: ignore[no-any-return]
+
     def of(self, keywords: Sequence[Sequence[int]]) -> Topic:
         """Each keyword is the tokens of its forms. The most telling come first."""
-        words, counts = self._material.words, self._material.grammar.counts
+        words = self._material.words
         scores = np.zeros(len(self._bounds) - 1, np.float32)
         mentions = [self.uses(tokens) for tokens in keywords]
         for holding in filter(len, map(self._passages.take, mentions)):
@@ -59,12 +77,7 @@ class Topics:
         found, sizes = found.take(best), sizes.take(best)
         weights = np.exp((scores.take(found) - scores.max()) / 2, dtype=np.float64)
         stems = words.stems.take(spread(self._bounds.take(found), sizes))
-        seen, which = np.unique(stems, return_inverse=True)
-        here = np.bincount(which, weights.repeat(sizes))
-        expected = (counts.take(seen) + _USES_TO_BE_SURE) * here.sum() / max(len(words), 1)
-        lift = np.zeros(len(counts), np.float32)
-        lift[seen] = np.log1p(here / expected / _USES_TO_BE_SURE)
-        lift *= self._material.grammar.is_content
+        lift = self._lift(stems, weights.repeat(sizes))
         is_chosen = np.zeros(len(scores), np.bool_)
         is_chosen[found] = True
         places = np.concatenate([found[:0], *mentions[:_KEYWORDS_TO_WRITE_ABOUT]])

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import cached_property, partial
+from functools import cached_property
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
@@ -16,8 +16,8 @@ from lm.grammar.words import Marks, Words
 from lm.index.copies import NearCopies
 from lm.index.suffix_array import TextIndex
 from lm.ragged import Ragged
-from lm.text.addresses import address_parts, only_in_addresses
 from lm.text.avoiding import avoider
+from lm.text.structure import TURN
 from lm.text.text import Text
 from lm.text.vocabulary import END, UNKNOWN
 from lm.writing import rules
@@ -26,6 +26,7 @@ from lm.writing.drafts import FRESH, Drafter, Drafts, Opening, Sentence, Source
 from lm.writing.finishing import Finisher
 from lm.writing.material import material_of
 from lm.writing.prefixes import words_typed
+from lm.writing.seams import Joint
 from lm.writing.splices import Part, Splicer
 from lm.writing.steering import Steering
 from lm.writing.subjects import Subjects, subjects_of
@@ -42,7 +43,7 @@ class Voice:
 
     def __init__(self, fit: Fit) -> None:
         self.fit = fit
-        self._walker = Walker(fit.codec, fit.backoff, partial(_address_parts, fit))
+        self._walker = Walker(fit)
 
     # What it is made of
 
@@ -64,6 +65,10 @@ class Voice:
     def parts(self) -> list[Part]:
         """Empty if it is not known which sentences are the voice's own."""
         return _parts(self.fit)
+
+    @cached_property
+    def has_turns(self) -> bool:
+        return self.fit.text is not None and bool((self.fit.text.structure.opens == TURN).any())
 
     @property
     def is_plain(self) -> bool:
@@ -120,7 +125,7 @@ class Voice:
 
     def warm_up(self) -> None:
         if not self.is_plain and self.splicer:
-            self.splicer.seams(within_clauses=False, addresses=False)
+            self.splicer.seams(Joint.CLAUSE, addresses=False)
             _ = self._near_copies
 
     # Briefs
@@ -133,7 +138,7 @@ class Voice:
         splicer = self.splicer_for(steering)
         if splicer and len(opening.history) > 1:
             material = splicer.material
-            asks = material.grammar.asks(words_typed(material, self._in_text(opening)))
+            asks = material.grammar.asks(words_typed(material, self.in_text(opening)))
             if asks is not None:
                 mark = rules.ends_with_a_question_mark(material.marks.asks, asks)
                 return replace(brief, wanted=[*brief.wanted, mark])
@@ -180,7 +185,7 @@ class Voice:
         return None if self.is_plain or steering.picks_tokens else self.splicer
 
     def _sources(self, opening: Opening, about: Phrases, steering: Steering) -> Iterator[Source]:
-        in_text = self._in_text(opening)
+        in_text = self.in_text(opening)
         if splicer := self.splicer_for(steering):
             phrases = [self.text_ids.take(phrase).tolist() for phrase in about]
             mentions = splicer.material.mentions(phrases) if about else None
@@ -189,7 +194,7 @@ class Voice:
         for source in self._walker.sources(opening, about, steering, is_plain):
             yield source._replace(draft=self._renumbered(source.draft, in_text))
 
-    def _in_text(self, opening: Opening) -> Opening:
+    def in_text(self, opening: Opening) -> Opening:
         return opening._replace(history=tuple(self.text_ids.take(opening.history).tolist()))
 
     def _renumbered(self, drafter: Drafter, opening: Opening) -> Drafter:
@@ -271,17 +276,6 @@ def _parts(fit: Fit) -> list[Part]:
             own[first : first + len(part.text)] = True if sentences is None else sentences
             found.append(Part(own, weight * share))
     return found
-
-
-def _address_parts(fit: Fit) -> Mask:
-    """The model's tokens that a walk must not draw, lest it give away part of an address."""
-    trie = fit.backoff.trie
-    if fit.text is not None:
-        found = only_in_addresses(fit.text.codec, fit.text.ids)
-        return found.take(fit.text.codec.vocabulary.translate(fit.codec.vocabulary))
-    pairs = trie.level(2) if trie.order > 1 else slice(0)
-    counts = None if trie.counts is None else trie.counts[pairs]
-    return address_parts(fit.codec, trie.parents[pairs], trie.words[pairs], counts)
 
 
 def _ends_with_marks(fit: Fit) -> bool:

@@ -1,17 +1,16 @@
 """Sources that draft a line from the model itself, a token at a time."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import cached_property, partial
+from functools import partial
 
 import numpy as np
 import regex
 
 from lm.arrays import Ints, Mask, run_numbers, spread
-from lm.ngrams.backoff import Backoff
+from lm.fit import Fit
 from lm.ngrams.trie import Trie
 from lm.ragged import Ragged
-from lm.text.codec import Codec
 from lm.text.vocabulary import END, FIRST_WORD, START, UNKNOWN
 from lm.writing.beam import most_likely
 from lm.writing.chain import Chain, Pace
@@ -31,10 +30,10 @@ _ENDS_IN_A_MARK = regex.compile(r"(?r)[^\p{L}\p{N}]\p{M}*\Z")
 class Walker:
     """Its tokens are numbered as the model numbers them."""
 
-    def __init__(self, codec: Codec, backoff: Backoff, address_parts: Callable[[], Mask]) -> None:
-        self._codec = codec
-        self._backoff = backoff
-        self._address_parts = address_parts
+    def __init__(self, fit: Fit) -> None:
+        self._fit = fit
+        self._codec = fit.codec
+        self._backoff = fit.backoff
         self._chains: dict[tuple[Sampling, bool, bool], Chain] = {}
 
     def sources(
@@ -62,13 +61,9 @@ class Walker:
         return chain
 
     def _banned(self, steering: Steering) -> Mask | None:
-        return (
-            None if steering.allow_addresses or not self._in_addresses.any() else self._in_addresses
-        )
-
-    @cached_property
-    def _in_addresses(self) -> Mask:
-        return self._address_parts()
+        if steering.allow_addresses or not self._fit.address_parts.any():
+            return None
+        return self._fit.address_parts
 
     def _pace(self, steering: Steering, wind_up: bool) -> Pace:
         tokens_a_word = {"chars": 5, "okt": 2}.get(self._codec.tokenizer.name, 1)

@@ -73,7 +73,7 @@ def write(
             drafts_a_good_one = (drawn + 1) / (found + 1) if drawn else source.choice
             size = int(1.1 * missing * drafts_a_good_one) + brief.least_drafts * source.choice
             size = min(size, _MOST_DRAFTS_AT_ONCE)
-            drafts = _best(source.draft(size, random), source.choice, brief, random)
+            drafts = _best(source.draft(size, random), size // source.choice, brief, random)
             for met, group in _sift(drafts, rules):
                 if met < len(brief.required) or len(good) == count:
                     break
@@ -100,12 +100,12 @@ def write(
     return [*good, *(line for _, line in flawed)]
 
 
-def _best(drafts: Drafts, choice: int, brief: Brief, random: "np.random.Generator") -> Drafts:
+def _best(drafts: Drafts, count: int, brief: Brief, random: "np.random.Generator") -> Drafts:
     merits = brief.merits
-    if not len(drafts) or (not merits and choice == 1 and not drafts.merits.any()):
+    if not len(drafts) or not (merits or drafts.merits.any()):
         return drafts
     drafts = replace(drafts, merits=sum((merit(drafts) for merit in merits), drafts.merits))
-    best = (-drafts.merits).argsort(kind="stable")[: -(-len(drafts) // choice)]
+    best = (-drafts.merits).argsort(kind="stable")[:count]
     return drafts.take(best if brief.best_first else random.permutation(best))
 
 

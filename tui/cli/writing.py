@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 import corpora
+from lm.verse import FORMS
 from tui.cli import output
 from tui.cli.command import command
 from tui.cli.parameters import (
@@ -141,7 +142,10 @@ def complete(recipe: Recipe, text: str, count: int, as_json: bool) -> None:
     if as_json:
         output.records(map(asdict, found))
     else:
-        output.table(([percent(one.probability), one.text] for one in found), align=">")
+        output.table(
+            ([percent(one.probability), one.text + "  (a guess)" * one.guessed] for one in found),
+            align=">",
+        )
     if not found:
         output.note("no word begins like that")
 
@@ -189,4 +193,47 @@ def scene(recipe: Recipe, as_json: bool, **given: Any) -> None:
         _note_copies([speech.copied for speech in speeches])
 
 
-COMMANDS = [generate, complete, chat, scene]
+@command(
+    "verse",
+    "quoth verse shakespeare --form sonnet --about night --seed 1",
+    "quoth verse shakespeare --prefix 'My lord, I' --rhyme day",
+)
+@takes_source()
+@click.option(
+    "--form",
+    type=click.Choice(FORMS),
+    default=FORMS[0],
+    metavar="NAME",
+    help=f"{FORMS[0]} (the default), {', '.join(FORMS[1:])}.",
+)
+@click.option("-n", "count", type=int, default=1, metavar="N", help="How many poems. Default: 1.")
+@click.option("--prefix", default="", metavar="TEXT", help="Finish this first line in metre.")
+@_about_option
+@click.option("--rhyme", metavar="WORD", help="The first line rhymes with this word.")
+@seed_option
+@_avoid_options
+@_explain_flag
+@json_flag
+def verse(
+    recipe: Recipe,
+    count: int,
+    explain: bool,
+    as_json: bool,
+    avoid_file: Sequence[str],
+    **given: Any,
+) -> None:
+    """Write lines that scan and rhyme."""
+    if {"order", "smoothing"} & recipe.options.keys():
+        raise click.UsageError("verse is cut from the text, so it takes no --order or --smoothing")
+    given["avoid"] = _words_to_avoid(given["avoid"], avoid_file)
+    model = open_model(recipe, for_writing=True)
+    for number, poem in enumerate(model.verse(count, progress=output.progress, **given)):
+        if as_json:
+            _print(model, [poem], explain, as_json)
+        else:
+            lines = poem.text.split("\n")
+            output.lines([""] * (number > 0 and len(lines) > 1))
+            _print(model, [poem._replace(text=line) for line in lines], explain, as_json)
+
+
+COMMANDS = [generate, complete, chat, scene, verse]
