@@ -11,9 +11,10 @@ from rich.style import Style
 from textual import events
 
 import corpora
-from tests.tui.workbench import FABLES, HOSTILE, recipe_of, write
+from tests.tui.workbench import CHAT, FABLES, HOSTILE, MOODS, write
 from tui.app.app import QuothApp
 from tui.app.widgets import transcript
+from tui.workbench.recipe import Recipe
 from tui.workbench.storage.settings import Settings
 
 
@@ -50,11 +51,11 @@ class Person:
         return self.main.prompt.text
 
 
-def in_app(size=(80, 24), name="fables.txt", lines=FABLES):
+def in_app(size=(80, 24), name="fables.txt", lines=FABLES, tokenizer="auto"):
     def decorate(test):
         async def run(tmp_path):
             write(tmp_path, name, lines)
-            app = QuothApp(recipe_of(name))
+            app = QuothApp(Recipe((name,), tokenizer))
             async with app.run_test(size=size) as pilot:
                 person = Person(pilot)
                 await person.settle()
@@ -241,6 +242,73 @@ async def test_a_paste_past_the_limit_is_refused_whole(person, folder):
         await person.settle()
     assert person.typed == "red fox " * 1000
     assert person.sees("▸ ")
+
+
+@in_app()
+async def test_three_things_to_try_are_run_by_down_and_enter(person, folder):
+    assert person.sees(r"(?s)Talk to someone.*Write a sonnet.*Korean reviews.*\^Y Copy +\^S Save")
+    await person.press("down", "enter")
+    assert person.sees("Say something to fables.txt")
+    await person.press("f2")
+    assert not person.sees("Things to try")
+
+
+@in_app(name="chat.txt", lines=CHAT)
+async def test_a_chat_export_asks_whose_voice_and_then_talks(person, folder):
+    assert person.sees(r"(?s)Talk to.*Speakers.*Bo Kim +40 sentences.*Ann +20 sentences")
+    await person.press("down", "enter")
+    await person.enter(*(["how are you?", "where are you?"] * 2), "pizza tonight?")
+    assert person.sees(r"(?s)(you +\w.*Bo Kim +\w.*){4}")
+    assert not person.sees("seed")
+    await person.press("ctrl+y")
+    assert re.fullmatch(r"(you: .*\nBo Kim: .*\n){5}", person.app.clipboard + "\n")
+    await person.press("shift+tab", "up")
+    assert len(re.findall(r"line \d · seed \d", "\n".join(person.rows()))) == 1
+    await person.press("ctrl+y")
+    assert person.app.clipboard == person.session.generator.passage(4).text
+
+
+@in_app()
+async def test_in_chat_the_completions_wait_to_be_asked_for(person, folder):
+    await person.press("f3", ["The red fox sl"])
+    assert person.sees("▌ The red fox sleeps")
+    assert not person.sees("▸ ")
+    await person.press("down")
+    assert person.sees(r"▸ sleeps +━")
+    await person.press("escape")
+    assert not person.sees("▸ ")
+    await person.press("ctrl+u", ["/sce"])
+    assert person.sees("▸ /scene")
+
+
+@in_app()
+async def test_one_key_gives_the_whole_screen_and_one_the_other_way_of_writing(person, folder):
+    await person.press("ctrl+f")
+    assert not person.sees("vocabulary|smoothing|│")
+    await person.press("ctrl+f", "ctrl+n")
+    assert person.sees(r"(?s)\^N plain n-grams.*vocabulary")
+    await person.press("ctrl+n")
+    assert person.sees(r"\^N best writing")
+
+
+@in_app(
+    name="ko.txt",
+    lines=["정말 재미있다 영화", "정말 재미있다 배우", "정말 지말 영화"],
+    tokenizer="words",
+)
+async def test_enter_takes_the_marked_completion(person, folder):
+    for moves in ([], ["down"]):
+        await person.press(["정말 ㅈㅁ"], *moves)
+        marked = re.search(r"▸ (\S+)", "\n".join(person.rows()))[1]
+        assert marked == ("지말" if moves else "재미있다")
+        await person.press("enter")
+        assert person.session.generator.passage().text.startswith(f"정말 {marked}")
+
+
+@in_app((60, 16), "moods.tsv", MOODS)
+async def test_score_mode_shows_the_label_as_one_types(person, folder):
+    await person.press("f4", ["The plot was awful"])
+    assert person.sees(r"awful.*\n.*\d\.\d.*\n bad \d+% ← awful")
 
 
 @in_app()

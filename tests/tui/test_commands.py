@@ -10,7 +10,7 @@ import pytest
 
 import corpora
 import lm
-from tests.tui.workbench import FABLES, FOXES, Sitting, recipe_of, write
+from tests.tui.workbench import CHAT, FABLES, FOXES, MOODS, Sitting, recipe_of, write
 from tui.workbench import interpreter
 from tui.workbench.commands.table import COMMANDS
 
@@ -40,6 +40,7 @@ def test_two_slashes_begin_text(fables):
         ["/temperature 1.7", "/top-k 3", "/sentences 2", "/copies on", "-it's a \"red"],
         ["/order 2", "/smoothing witten-bell", "/beam 3", "/max-words 9", "The old"],
         ["/avoid red, to the wood", "/max-chars 40", "/addresses on", "/about crow | The"],
+        ["/fix The red fox slepes"],
         ["/max-words 7", "/avoid sly", "/chat the wolf", "what of the 'crow'?", "/again"],
     ],
 )
@@ -185,6 +186,15 @@ def test_saving_only_ever_adds_to_a_text_file(foxes, tmp_path):
         ("/open 'a", "not closed"),
         ("/open -", "standard input"),
         ("/mix 70 romeo", "a weight before each"),
+        ("/scene Ann", "name two speakers"),
+        ("/scene a b --turn 3", "choose from about, turns"),
+        ("/max-chars 0", "from 1 to"),
+        ("/plain maybe", "choose from on, off"),
+        ("/copy chat", "nothing has been said"),
+        ("/classify red fox", "two labels"),
+        ("/filter x.txt", "either"),
+        ("/export talk.docx", "name a .txt file"),
+        ("/export model.binary", "KenLM"),
         ("/clear all", "takes nothing"),
         ("x" * 10_001, "at most 10,000"),
     ],
@@ -195,6 +205,50 @@ def test_a_mistake_gets_one_line_and_the_model_stays(foxes, line, message):
     assert message in foxes.text("error", columns=2000)
     assert "\n" not in foxes.text("error", columns=2000)
     assert (foxes.model, foxes.session.status) == (model, None)
+
+
+def test_reading_options_are_taken_wherever_text_is_read(foxes, tmp_path):
+    path = tmp_path / "posts.jsonl"
+    path.write_text('{"text": "one two"}\n' * 30 + '{"text": broken\n{"text": "three"}\n')
+    assert "line 31" in foxes.say(f"/open {path}")
+    assert "• one two" in foxes.say(f"/preview --skip-bad-lines {path}")
+    foxes.say(f"/add {path} --skip-bad-lines")
+    assert foxes.model.stats().sentences == 31
+    chat = write(tmp_path, "chat.txt", CHAT)
+    foxes.say(f"/open {chat} --layout items")
+    assert not foxes.model.labels
+    foxes.say("/set layout off")
+    assert list(foxes.model.labels) == ["Bo Kim", "Ann"]
+
+
+def test_a_fix_shows_what_changed_and_can_be_copied(fables):
+    assert fables.say("/fix The red fox slepes by the mill.").splitlines() == [
+        " 4 The red fox sleeps by the mill.",
+        "   slepes → sleeps",
+    ]
+    fables.say("/copy")
+    assert fables.requests() == [("copy", "The red fox sleeps by the mill.")]
+    assert fables.say("/fix The red fox runs.").endswith("Nothing to fix.")
+
+
+def test_a_line_is_classified_with_the_words_that_pulled(tmp_path):
+    moods = Sitting(recipe_of(write(tmp_path, "moods.tsv", MOODS)))
+    shown = moods.say("/classify superb great music, dull")
+    assert re.fullmatch(r"good \d+% ← (superb great|great superb).* · bad ← dull", shown)
+    assert "label guessed right" in moods.say("/eval")
+
+
+def test_filtering_shows_and_writes_the_records_that_pass(fables, tmp_path):
+    kept, junk = (
+        '{"id": 1,  "text": "The red fox sings at dawn."}',
+        '{"id": 2, "text": "buy pills"}',
+    )
+    posts, target = write(tmp_path, "posts.jsonl", [junk, kept]), tmp_path / "kept.jsonl"
+    command = f"/filter {posts} --keep 50% --output {target}"
+    assert fables.say(command).startswith(" • The red fox sings at dawn.\nKept 1 of 2")
+    assert "left alone" in fables.say(command)
+    assert target.read_text() == kept + "\n"
+    assert "Kept 0 of 2" in fables.say(f"/filter {posts} --max-perplexity 1")
 
 
 def test_no_command_meets_a_bug_whatever_follows_it(fables, tmp_path, monkeypatch):

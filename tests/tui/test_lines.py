@@ -1,9 +1,11 @@
 import random
+import unicodedata
 
 import pytest
 from rich.cells import cell_len
 
 from tui.workbench.drawing import charts
+from tui.workbench.figures import width
 from tui.workbench.lines import Span, bar, fit, paragraph, side_by_side, text_of, wrap
 from tui.workbench.text.keyboard import one_line, whole_characters
 
@@ -30,6 +32,15 @@ def test_wrapping_breaks_at_spaces_and_hangs_the_indent():
 @pytest.mark.parametrize("columns", [4, 7, 20])
 def test_a_fitted_line_is_exactly_as_wide_as_asked(text, columns):
     assert cell_len(text_of(fit([Span(text)], columns))) == columns
+
+
+@pytest.mark.parametrize(
+    ("text", "cells"),
+    [(unicodedata.normalize("NFD", "한글"), 4), ("ที่นี่", 2), ("ดี", 1), ("e\u0301", 1)],
+)
+def test_marks_and_decomposed_hangul_take_their_real_width(text, cells):
+    assert width(text) == cells
+    assert text_of(fit([Span(text)], 6)) == text + " " * (6 - cells)
 
 
 def test_columns_stay_aligned_beside_hangul():

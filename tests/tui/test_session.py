@@ -1,13 +1,15 @@
 """Switching models, and what a session stores."""
 
+import gc
 import json
 import stat
 import threading
+import weakref
 
 import pytest
 
 import corpora
-from tests.tui.workbench import FABLES, FOXES, Sitting, recipe_of, write
+from tests.tui.workbench import FABLES, FOXES, MOODS, Sitting, recipe_of, write
 from tui.workbench import interpreter
 from tui.workbench.generating import generator
 from tui.workbench.models import slot
@@ -122,6 +124,54 @@ def test_damaged_settings_are_ignored(foxes, home, damage):
     path = home / "data" / "settings.json"
     path.write_text(damage(json.loads(path.read_text())))
     assert Settings.load() == Settings()
+
+
+def settings_of_version_0_1(home, source, options, controls):
+    fields = {"tokenizer": "auto", "split": "auto", "options": options, "sources": [source]}
+    recipe = fields | dict.fromkeys(("column", "encoding", "mix", "mix_on"))
+    stored = {"recipe": recipe, "mode": "score", "theme": "nord", "controls": controls}
+    (home / "data").mkdir()
+    (home / "data" / "settings.json").write_text(json.dumps(stored))
+
+
+@pytest.mark.parametrize(
+    ("options", "is_plain"),
+    [({}, False), ({"min_count": 2}, False), ({"order": 3}, True), ({"smoothing": "mle"}, True)],
+)
+def test_settings_of_version_0_1_open_whole(home, tmp_path, options, is_plain):
+    source = write(tmp_path, "fables.txt", FABLES)
+    settings_of_version_0_1(home, source, options, {"temperature": 0.5, "allow_copies": 1})
+    sitting = Sitting(None)
+    controls = {"temperature": 0.5, "allow_copies": True}
+    assert sitting.session.settings == Settings(
+        recipe_of(source, **options), "score", "nord", controls
+    )
+    assert sitting.model.is_plain == is_plain
+    assert sitting.say("/generate 1", "/repeat").splitlines()[0].endswith("0.5 --allow-copies")
+
+
+def test_a_stored_beam_wins_over_the_controls_that_it_now_refuses(home, tmp_path):
+    controls = {"temperature": 2, "beam": 3, "top_k": 5, "sentences": 2, "max_words": 9}
+    settings_of_version_0_1(home, write(tmp_path, "fables.txt", FABLES), {}, controls)
+    sitting = Sitting(None)
+    assert sitting.session.settings.controls == {"beam": 3, "max_words": 9}
+    assert sitting.say("/write The red").startswith(" 4 The red ")
+
+
+def test_no_discarded_model_stays_alive(tmp_path):
+    sitting = Sitting(recipe_of(write(tmp_path, "moods.tsv", MOODS)))
+    uses = ["/write The", "/chat the film", "/score The plot", "/fix The flim", "/charts", "/trie"]
+    discarded = []
+    gc.disable()  # a cycle would be collected only much later
+    try:
+        for order in (2, 4, 1):
+            sitting.say(*uses)
+            sitting.session.want_charts()
+            discarded += [weakref.ref(sitting.model), weakref.ref(sitting.model.fit.backoff)]
+            sitting.say(f"/order {order}")
+        assert [model() for model in discarded] == [None] * 6
+    finally:
+        gc.enable()
 
 
 def test_all_that_is_stored_is_private(foxes, home):

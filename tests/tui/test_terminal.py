@@ -83,6 +83,14 @@ def test_an_idle_app_is_silent_and_a_keystroke_is_small(fables):
             terminal.expect("▌ " + "The r"[:length])
             terminal.settle(0.1)
             assert len(terminal.received) < 3000
+        terminal.type("\x15/chat\r")
+        terminal.expect("ay something")
+        terminal.settle(0.2)
+        for key in ("T", "\x1b[B", "\x15", "/", "\x15"):  # the list opens and closes
+            terminal.type(key)
+            terminal.expect("▌|▸")
+            terminal.settle(0.1)
+            assert len(terminal.received) < 3000
         terminal.settle()
         assert terminal.read(1.1) == b""  # a cursor would have blinked twice
         terminal.resize(60, 16)
@@ -153,6 +161,12 @@ def test_the_line_repl_beside_the_app(fables):
         repl.type("\x03\x04")
         assert (repl.wait(), repl.is_restored) == (0, True)
     assert History().lines[1::2] == ["😀 \ufffd red", "The old"]
+
+
+def test_the_line_repl_reads_hangul_in_a_latin_1_locale(fables):
+    with opened("repl", fables, PYTHONIOENCODING="latin-1") as repl:  # as such a locale sets it
+        repl.type("안녕 red\r")
+        repl.expect("4 안녕 red")
 
 
 def test_a_dumb_terminal_gets_plain_lines(fables):

@@ -13,6 +13,29 @@ FABLES = [
     for animal in ("fox", "hen", "crow", "wolf")
     for verb, place in (("runs", "to the wood"), ("sleeps", "by the mill"), ("sings", "at dawn"))
 ]
+EXCHANGES = [
+    ("how are you?", "tired but fine, the fox woke me at dawn."),
+    ("pizza tonight?", "only if the crow pays for it this time."),
+    ("where are you?", "still at the mill with the old grey wolf."),
+    ("did the hen sing?", "yes, the hen sang all night in the wood."),
+]
+# Bo says more than Ann.
+CHAT = [
+    f"[1{day}/03/2024, 10:{minute:02}:{second}] {message}"
+    for day in range(3, 8)
+    for minute, (asked, answer) in enumerate(EXCHANGES)
+    for second, message in enumerate([f"Ann: {asked}", f"Bo Kim: {answer}", "Bo Kim: ok."], 10)
+]
+MOODS = ["text\tlabel"] + [
+    f"The {thing} {verb} {word}.\t{label}"
+    for label, words in (
+        ("good", ("lovely", "superb", "great")),
+        ("bad", ("awful", "dull", "poor")),
+    )
+    for word in words
+    for thing in ("film", "plot", "music", "acting", "ending")
+    for verb in ("was", "is", "seemed")
+]
 HOSTILE = "[Exit Romeo] he goes [/ [bold]x \x1b]0;title\x07 \x1b[31m \x9b2J"
 
 
@@ -44,12 +67,13 @@ class Sitting:
             self.settle()
         return self.text()
 
+    def outputs(self):
+        return [event for event in self.events if isinstance(event, Output)]
+
     def text(self, *kinds, columns=200):
-        replies = [event for event in self.events if isinstance(event, Output)]
-        wanted = [
-            reply for reply in replies if reply.kind in (kinds or ("result", "note", "error"))
-        ]
-        return "\n".join(text_of(line).rstrip() for reply in wanted for line in reply.draw(columns))
+        kinds = kinds or ("result", "note", "error")
+        lines = (line for one in self.outputs() if one.kind in kinds for line in one.draw(columns))
+        return "\n".join(text_of(line).rstrip() for line in lines)
 
     def requests(self):
         return [(event.action, event.text) for event in self.events if isinstance(event, UiAction)]
