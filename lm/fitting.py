@@ -186,6 +186,8 @@ def _cut(fit: Fit, options: Options, progress: Progress) -> Fit:
         fit = replace(
             fit, codec=codec, backoff=backoff, stored_lexicon=carried_lexicon(codec, [fit])
         )
+    if options.chosen and fit.text is not None and not fit.is_chosen:
+        fit = replace(fit, has_chosen_part=True)
     if options.order < order:
         fit = replace(fit, backoff=up_to_order(fit.backoff, options.order))
     return pruned(fit, options.max_ngrams, progress)

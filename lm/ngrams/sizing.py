@@ -17,23 +17,27 @@ from lm.parallel import map_shards
 from lm.text.vocabulary import END
 
 _BYTES_AN_NGRAM_IN_TRAINING = 30
+_BYTES_AN_NGRAM_TRAINED = 24
 _BYTES_AN_NGRAM_SAVED = 19
+_BYTES_AN_NGRAM_AS_TEXT = 40
 _BYTES_A_TOKEN_IN_COUNTING = 12
 _TOKENS_THAT_ALWAYS_FIT = 100_000
 _SAMPLE_SIZE = 1 << 16
 _ADVICE = "drop the rare n-grams with --prune 0,1 or choose a lower --order"
 
-_output_folder: ContextVar[Path | None] = ContextVar("output_folder", default=None)
+_output: ContextVar[tuple[Path, int] | None] = ContextVar("output", default=None)
 
 
 @contextmanager
-def saving_in(folder: Path | None) -> Iterator[None]:
+def saving_to(file: Path | None, as_text: bool = False) -> Iterator[None]:
     """So that a model which could not be saved is not trained first."""
-    token = _output_folder.set(folder)
+    token = _output.set(
+        file and (file.parent, _BYTES_AN_NGRAM_AS_TEXT if as_text else _BYTES_AN_NGRAM_SAVED)
+    )
     try:
         yield
     finally:
-        _output_folder.reset(token)
+        _output.reset(token)
 
 
 def check_size(ids: Ints, thresholds: Sequence[int]) -> None:
@@ -52,20 +56,26 @@ def _obstacle(tokens: int, ngrams: int) -> str | None:
     if saved > (free := free_addresses()):
         needs = f"needs over {describe_size(saved)} of address space"
         return f"{needs} and ulimit -v leaves {describe_size(free)}: raise that, {_ADVICE}"
-    needs_by_folder = {}
-    if not spill.stays_in_memory(8 * max(ngrams, tokens)):  # the largest array
-        working = ngrams * _BYTES_AN_NGRAM_IN_TRAINING + tokens * _BYTES_A_TOKEN_IN_COUNTING
-        needs_by_folder[spill.folder()] = working
-    if output := _output_folder.get():
-        shared = (each for each in needs_by_folder if each.stat().st_dev == output.stat().st_dev)
-        folder = next(shared, output)
-        needs_by_folder[folder] = needs_by_folder.get(folder, 0) + saved
-    for folder, needed in needs_by_folder.items():
+    for folder, needed in _disk_needs(tokens, ngrams):
         if needed > (free := shutil.disk_usage(folder).free):
             needs = f"needs about {describe_size(needed)} of disk in {folder}"
             other = "name another folder in TMPDIR, " * (folder == spill.folder())
             return f"{needs} and {describe_size(free)} is free: {other}{_ADVICE}"
     return None
+
+
+def _disk_needs(tokens: int, ngrams: int) -> list[tuple[Path, int]]:
+    """The most that is in each folder at once, the largest first."""
+    needs, temporary = [], spill.folder()
+    if spills := not spill.stays_in_memory(8 * max(ngrams, tokens)):  # the largest array
+        working = ngrams * _BYTES_AN_NGRAM_IN_TRAINING + tokens * _BYTES_A_TOKEN_IN_COUNTING
+        needs.append((temporary, working))
+    if output := _output.get():
+        folder, bytes_each = output
+        if spills and temporary.stat().st_dev == folder.stat().st_dev:
+            bytes_each += _BYTES_AN_NGRAM_TRAINED
+        needs.append((folder, ngrams * bytes_each))
+    return sorted(needs, key=lambda need: -need[1])
 
 
 def estimate_ngrams(ids: Ints, thresholds: Sequence[int]) -> int:

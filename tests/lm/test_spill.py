@@ -9,7 +9,7 @@ import pytest
 
 import lm
 from lm import memory, spill
-from lm.ngrams.sizing import estimate_ngrams, saving_in
+from lm.ngrams.sizing import estimate_ngrams, saving_to
 from lm.options import SMOOTHINGS
 from tests.lm.oracle import random_corpus
 
@@ -105,7 +105,10 @@ def test_too_little_disk_is_refused_before_counting(large, spills, monkeypatch, 
     monkeypatch.setattr("lm.spill.stays_in_memory", lambda size: size < 9 or not spills)
     folder, stages = spill.folder() if spills else tmp_path, set()
     message = rf"needs about \d+ MB of disk in {folder} and 2 MB is free"
-    with saving_in(None if spills else tmp_path), pytest.raises(lm.LmError, match=message):
+    with (
+        saving_to(None if spills else tmp_path / "m.quoth"),
+        pytest.raises(lm.LmError, match=message),
+    ):
         lm.train(large, order=4, progress=lambda stage, *_: stages.add(stage))
     assert "Counting" not in stages
 

@@ -36,6 +36,7 @@ def test_a_mixture_holds_each_text_once():
     model, other = lm.train(LINES), lm.train(["a cat sat"])
     mixed = lm.mix([model, lm.train(LINES, order=2), other], [1, 1, 1])
     assert len(mixed.fit.text) == 4
+    assert lm.mix([model, other], [1, 1]).refit(order=3).fit.is_chosen
     assert mixed.find("red fox").count == 1
 
 

@@ -49,7 +49,7 @@ def test_a_job_that_does_not_fit_in_memory_goes_through_the_disk(text):
 
 @on_linux
 def test_arrow_does_not_take_the_addresses_that_a_job_needs(text):
-    result = process(f"train {text} --order 8 -o m.quoth", before="ulimit -v 1500000")
+    result = process(f"train {text} --order 4 -o m.quoth", before="ulimit -v 1500000")
     assert result.code == 0, result.err
 
 

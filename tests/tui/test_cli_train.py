@@ -3,6 +3,7 @@ from pathlib import Path
 
 import pytest
 
+import corpora
 import lm
 from tests.tui.command_line import quoth
 
@@ -57,3 +58,18 @@ def test_counts_in_several_files_are_added():
 def test_an_option_that_training_would_not_use_is_refused(arguments):
     quoth("train text.txt -o m.quoth")
     quoth(f"train {arguments}").assert_fails(2, "")
+
+
+def test_the_layout_and_bad_lines_reach_the_reader():
+    Path("mixed.txt").write_bytes("Thé fox ran. It sat.\n".encode() * 30 + b"caf\xe9\n")
+    assert quoth("stats mixed.txt --encoding utf-8").code == 1
+    options = "--encoding utf-8 --skip-bad-lines --json --layout"
+    found = [quoth(f"stats mixed.txt {options} {kind}").records[0] for kind in ("items", "prose")]
+    assert [stats["sentences"] for stats in found] == [30, 60]
+    corpus = corpora.load("mixed.txt")
+    model = lm.train(corpus, encoding="utf-8", skip_bad_lines=True, layout="prose")
+    assert model.stats().sentences == 60
+
+
+def test_a_memory_limit_too_small_to_keep_is_refused():
+    quoth("train text.txt --memory 20M -o m.quoth").assert_fails(2, "at least 100M")

@@ -62,7 +62,7 @@ def train(
     A saved model among them adds its counts, as if its text had been given. With --label, the
     file holds nothing of the other sentences.
     """
-    from lm.ngrams.sizing import saving_in
+    from lm.ngrams.sizing import saving_to
     from tui.workbench.cluster import connected
 
     is_piped = str(target) == "-"
@@ -73,9 +73,12 @@ def train(
         recipe.check_output(target)
     elif as_json:
         raise click.UsageError("--json cannot go with -o -, which prints the model")
+    is_full_size = not (
+        is_piped or compact or target.suffix == ".gz" or "max_ngrams" in recipe.options
+    )
     with limited(None if memory is None else parse_size(memory)):
         connection = connected(scheduler) if scheduler else nullcontext()
-        with connection as cluster, saving_in(None if is_piped else target.parent):
+        with connection as cluster, saving_to(target if is_full_size else None, as_text=is_arpa):
             model = open_model(recipe, use_cache=False, cluster=cluster)
         model = model.only_label(progress=output.progress)
         if is_piped:
