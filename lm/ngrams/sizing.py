@@ -31,9 +31,8 @@ _output: ContextVar[tuple[Path, int] | None] = ContextVar("output", default=None
 @contextmanager
 def saving_to(file: Path | None, as_text: bool = False) -> Iterator[None]:
     """So that a model which could not be saved is not trained first."""
-    token = _output.set(
-        file and (file.parent, _BYTES_AN_NGRAM_AS_TEXT if as_text else _BYTES_AN_NGRAM_SAVED)
-    )
+    bytes_each = _BYTES_AN_NGRAM_AS_TEXT if as_text else _BYTES_AN_NGRAM_SAVED
+    token = _output.set((file.parent, bytes_each) if file else None)
     try:
         yield
     finally:

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Any, cast
 import click
 
 import corpora
-from corpora.options import LAYOUTS, SPLITS
-from lm.options import SMOOTHINGS, TOKENIZERS, OptionValues, with_implied_smoothing
+from lm.options import OptionValues, with_implied_smoothing
 from tui.cli import output
+from tui.workbench.models.option_table import OPTIONS, READING, RecipeOption, is_on
 from tui.workbench.recipe import SETTINGS, Recipe
 
 if TYPE_CHECKING:
@@ -48,76 +48,34 @@ def stack(*decorators: Decorator) -> Decorator:
     return lambda command: functools.reduce(lambda done, add: add(done), decorators[::-1], command)
 
 
-def _only_one(ctx: click.Context, param: click.Parameter, values: tuple[Any, ...]) -> Any:
-    """Left to itself, click keeps the last and ignores the others."""
-    if len(values) > 1:
-        raise click.UsageError(
-            f"{param.opts[0]} was given {len(values)} times, and takes one value"
-        )
-    return values[0] if values else None
+def _declared(option: RecipeOption) -> Decorator:
+    def only_one(ctx: click.Context, param: click.Parameter, texts: tuple[str, ...]) -> Any:
+        """Left to itself, click keeps the last and ignores the others."""
+        if len(texts) > 1:
+            raise click.UsageError(
+                f"{option.flag} was given {len(texts)} times, and takes one value"
+            )
+        return option.parse(texts[0]) if texts else None
+
+    how: dict[str, Any] = {"is_flag": True, "default": None}
+    if option.kind is not is_on:
+        kind = click.Choice(option.choices) if option.choices else str
+        how = {"type": kind, "metavar": option.metavar, "multiple": True, "callback": only_one}
+    return click.option(option.flag, option.name, cls=SourceOption, help=option.help, **how)
 
 
-_option = functools.partial(click.option, cls=SourceOption, multiple=True, callback=_only_one)
-_flag = functools.partial(click.option, cls=SourceOption, is_flag=True, default=None)
-_NUMBERS = CommaSeparated(click.FLOAT)
-
-reading_options = stack(
-    _option("--split", type=click.Choice(SPLITS), metavar="HOW", help="auto, lines or sentences."),
-    _option("--column", metavar="NAME", help="The text column of a table, by name or number."),
-    _option("--encoding", metavar="NAME", help="The files' encoding, where it is misread."),
-    _option(
-        "--layout",
-        type=click.Choice(LAYOUTS),
-        metavar="KIND",
-        help=f"What the text is: {LAYOUTS[0]} (the default), {', '.join(LAYOUTS[1:])}.",
-    ),
-    _flag("--skip-bad-lines", help="Leave out lines that cannot be read, and count them."),
-)
+reading_options = stack(*map(_declared, READING))
 _source_options = stack(
-    _option("--order", type=int, metavar="N", help="Tokens in the longest n-gram. Default: 3."),
-    _option(
-        "--smoothing",
-        type=click.Choice(SMOOTHINGS),
-        metavar="NAME",
-        help=f"{SMOOTHINGS[0]} (the default), {', '.join(SMOOTHINGS[1:])}.",
-    ),
-    _option(
-        "--weights",
-        type=_NUMBERS,
-        metavar="W,W,W",
-        help="For interpolated, lowest order first. Default: learned.",
-    ),
-    _option("--add-k", "k", type=float, metavar="K", help="The k of add-k. Default: 1."),
-    _option(
-        "--prune",
-        type=CommaSeparated(click.INT),
-        metavar="N,N,N",
-        help="Drop n-grams seen at most N times, lowest order first; the last N repeats.",
-    ),
-    _option("--max-ngrams", type=int, metavar="N", help="Keep only the N most useful n-grams."),
-    _option("--min-count", type=int, metavar="N", help="Treat rarer words as unknown."),
-    _option("--max-vocabulary", type=int, metavar="N", help="Know only the N commonest words."),
-    _option("--vocabulary", metavar="FILE", help="Know all the words in this file, and no others."),
-    _option("--drop-shorter-than", type=int, metavar="N", help="Skip sentences of fewer words."),
-    _option("--label", metavar="NAME", help="A voice: a speaker, a play, positive or negative."),
-    _option(
-        "--tokenizer",
-        type=click.Choice(TOKENIZERS),
-        metavar="NAME",
-        help=f"{TOKENIZERS[0]} (the default), {', '.join(TOKENIZERS[1:])}.",
-    ),
-    reading_options,
-    _flag("--counts", help="The source has a line of n-gram<TAB>count for each n-gram."),
-    _option(
+    *map(_declared, OPTIONS.values()),
+    click.option(
         "--with",
         "others",
-        callback=None,
+        cls=SourceOption,
+        multiple=True,
         metavar="SOURCE",
         shell_complete=complete_source,
         help="Another source to learn from. May be repeated.",
     ),
-    _option("--mix", type=_NUMBERS, metavar="W,W", help="Mix the sources' models by weight."),
-    _option("--mix-on", metavar="FILE", help="Mix them by weights learned on this text."),
 )
 json_flag = click.option("--json", "as_json", is_flag=True, help="Print one JSON object a line.")
 seed_option = click.option("--seed", type=int, metavar="N", help="The same seed, the same text.")

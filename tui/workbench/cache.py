@@ -93,7 +93,7 @@ def _code_version() -> str:
     return _digest(*((status.st_size, status.st_mtime_ns) for status in map(Path.stat, files)))
 
 
-class Shelf:
+class CachedModels:
     """The cached models of one text under one tokenizer.
 
     `notes` say how the text was read. They can name files, so they are kept beside the models

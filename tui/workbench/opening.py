@@ -11,7 +11,7 @@ import lm
 from corpora import Corpus
 from lm.options import OptionValues, listed_words
 from lm.progress import Progress, silent
-from tui.workbench.cache import Shelf
+from tui.workbench.cache import CachedModels
 from tui.workbench.recipe import Recipe, saved_model_path
 
 if TYPE_CHECKING:
@@ -109,25 +109,25 @@ class Opener:
         if any(corpus.is_piped for corpus in corpora):  # what is piped in was not meant to be kept
             return self._train(recipe, corpora, None)
         fingerprints = [corpus.fingerprint() for corpus in corpora] if self.use_cache else []
-        shelf = Shelf(recipe.name, fingerprints, recipe.tokenizer)
-        memo = shelf.memo(str(corpus.paths[:1]) for corpus in corpora)
+        cached = CachedModels(recipe.name, fingerprints, recipe.tokenizer)
+        memo = cached.memo(str(corpus.paths[:1]) for corpus in corpora)
         if not self.use_cache:
             return self._train(recipe, corpora, memo)
         # What the cached model was asked for, and this recipe is not, must be taken away.
         asked = cast(OptionValues, dict.fromkeys(OptionValues.__annotations__) | recipe.options)
-        model = shelf.get(options)
+        model = cached.get(options)
         if model is not None and (model.is_indexed or not self.for_writing):
-            self._notes += shelf.notes
+            self._notes += cached.notes
             return model.refit(**asked)
-        with shelf.locked(self.progress):
-            if near := shelf.get(options) or shelf.nearest():
-                self._notes += shelf.notes
+        with cached.locked(self.progress):
+            if near := cached.get(options) or cached.nearest():
+                self._notes += cached.notes
                 model = near.refit(progress=self.progress, **asked)
             else:
                 self._offer_sample(recipe, corpora)
                 told = len(self._notes)
                 model = self._train(recipe, corpora, memo)
-                shelf.notes = self._notes[told:]
+                cached.notes = self._notes[told:]
                 again = [recipe.corpus(source).fingerprint() for source in recipe.sources]
                 if again != fingerprints:  # edited while it was being read
                     return model
@@ -135,7 +135,7 @@ class Opener:
                 self.progress("Indexing", 0, None)
                 model.build_index()
             self.progress("Caching", 0, None)
-            if note := shelf.put(model):
+            if note := cached.put(model):
                 self._notes.append(note)
         return model
 
