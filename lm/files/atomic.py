@@ -1,5 +1,6 @@
 """Writes a file so that, whatever fails, it is whole: the old one or the new."""
 
+import glob
 import os
 import signal
 import stat
@@ -23,17 +24,37 @@ def replacing(path: Path, *, private: bool = False) -> Iterator[BinaryIO]:
     target = path.resolve()  # through a symbolic link, not over it
     mode = 0o600 if private else 0o666
     try:
+        _remove_abandoned_drafts(target)
         with _draft_of(target) as draft:
             with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as stream:
+                _hold(stream)
                 if not private and target.exists():
                     draft.chmod(stat.S_IMODE(target.stat().st_mode))
                 yield stream
                 stream.flush()
                 if target.exists():  # a power cut must not cost the old file too
                     os.fsync(stream.fileno())
-            draft.replace(target)
+                draft.replace(target)  # while it is still held
     except OSError as error:
         raise LmError(f"cannot write {path}: {error.strerror or error}") from error
+
+
+def _hold(draft: BinaryIO) -> bool:
+    """Whether this process now has the draft to itself, until it closes it or dies."""
+    with suppress(ImportError, OSError):
+        import fcntl
+
+        fcntl.flock(draft, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        return True
+    return False
+
+
+def _remove_abandoned_drafts(target: Path) -> None:
+    """What kill -9 left of an earlier attempt. An empty one may be about to be held."""
+    for draft in target.parent.glob(f".{glob.escape(target.name[:100])}.{'[0-9a-f]' * 8}.part"):
+        with suppress(OSError), draft.open("r+b") as stream:
+            if draft.stat().st_size and _hold(stream):
+                draft.unlink()
 
 
 def remove_drafts() -> None:

@@ -11,6 +11,7 @@ import pytest
 import xxhash
 
 import lm
+from lm.files.atomic import replacing
 from lm.files.container import read_container, write_container
 from tests.lm.oracle import random_corpus
 
@@ -177,6 +178,16 @@ def test_a_terminated_save_leaves_nothing(tmp_path):
     """
     done = subprocess.run([sys.executable, "-c", script, tmp_path / "m.arpa"], check=False)
     assert (done.returncode, list(tmp_path.iterdir())) == (-signal.SIGTERM, [])
+
+
+def test_a_save_removes_what_a_killed_one_left_but_not_what_another_is_writing(foxes, tmp_path):
+    target = tmp_path / "m.arpa"
+    (tmp_path / ".m.arpa.0123abcd.part").write_text("half a model")
+    with replacing(target) as other:
+        other.write(b"the later one")
+        other.flush()
+        foxes.save(target)
+    assert (list(tmp_path.iterdir()), target.read_text()) == ([target], "the later one")
 
 
 def test_saving_replaces_a_model_but_no_other_file(foxes, saved, tmp_path):

@@ -90,6 +90,8 @@ def test_two_arpa_files_are_mixed_then_pruned_and_compacted():
         ("score m.quoth foxes.txt --layout prose", "--layout is for a corpus"),
         ("tokenize m.quoth foxes.txt --split sentences", "read line by line"),
         ("stats m.quoth --column text", "--column is for text"),
+        ("stats romeo --column text", "romeo is built in"),
+        ("corpora preview reviews --encoding cp949", "reviews is built in"),
         ("prob m.quoth red --encoding cp1252", "--encoding is for text"),
         ("generate m.quoth --split lines", "--split is for text"),
         ("ngrams m.quoth --sentence red --top 3", "--top cannot go with --sentence"),

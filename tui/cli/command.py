@@ -1,10 +1,11 @@
 """Commands and groups whose --help ends in an example."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import click
 
+from corpora.built_in import CORPORA
 from lm.options import is_verbatim
 from tui.cli.parameters import SourceOption
 from tui.workbench.recipe import flag_of, saved_model_path
@@ -50,18 +51,30 @@ class Group(click.Group):
         _write_examples(self, formatter)
 
 
+def unread_options(sources: Iterable[str]) -> set[str]:
+    """The reading options that none of these sources has a use for."""
+    unread = set(_READING)
+    for source in sources:
+        if source.lower() in CORPORA:
+            unread &= {"column", "encoding", "skip_bad_lines"}
+        elif not saved_model_path(source):
+            return set()
+    return unread
+
+
 def _refuse_reading_options_with_no_text(given: dict[str, Any]) -> None:
     named = given.get("source") or ()
     sources = [*([named] if isinstance(named, str) else named), *given.get("others", ())]
-    unused = [name for name in _READING if given.get(name) not in (None, False, "auto")]
-    if any(given.get(name) for name in ("file", "mix_on")) or "tokenizer" not in given:
+    if not sources or given.get("file") or given.get("mix_on"):
         return
+    asked = {name for name in _READING if given.get(name) not in (None, False, "auto")}
     if given.get("vocabulary"):  # a list of words has an encoding too
-        unused = [name for name in unused if name not in ("encoding", "skip_bad_lines")]
-    if is_verbatim(given["tokenizer"], given["split"]):  # together these name a KenLM-style model
-        unused.remove("split")
-    if unused and sources and all(map(saved_model_path, sources)):
-        raise click.UsageError(f"{flag_of(unused[0])} is for text, and {sources[0]} is a model")
+        asked -= {"encoding", "skip_bad_lines"}
+    if is_verbatim(given.get("tokenizer", ""), given.get("split")):  # names a KenLM-style model
+        asked.remove("split")
+    if asked and (unused := asked & unread_options(sources)):
+        kind = "a model" if saved_model_path(sources[0]) else "built in, so it needs none"
+        raise click.UsageError(f"{flag_of(min(unused))} is for text, and {sources[0]} is {kind}")
 
 
 def _write_examples(command: click.Command, formatter: click.HelpFormatter) -> None:

@@ -12,7 +12,7 @@ import lm
 from corpora.options import Options
 from lm.options import is_verbatim
 from tui.cli import output
-from tui.cli.command import command
+from tui.cli.command import command, unread_options
 from tui.cli.parameters import (
     base_option,
     check_one_standard_input,
@@ -21,7 +21,7 @@ from tui.cli.parameters import (
     takes_source,
 )
 from tui.workbench.figures import percent
-from tui.workbench.recipe import Recipe, saved_model_path
+from tui.workbench.recipe import Recipe
 
 if TYPE_CHECKING:
     from corpora.filtering.batches import Records
@@ -189,7 +189,9 @@ def open_with_texts(recipe: Recipe, file: str) -> "Iterator[tuple[Model, Iterato
 def record_file(recipe: Recipe, file: str, *, rereading: bool = False) -> "RecordFile":
     from corpora.filtering.source import RecordFile
 
-    if _is_saved(recipe) and (recipe.layout != "auto" or recipe.split == "sentences"):
+    if "layout" in _for_the_file(recipe) and (
+        recipe.layout != "auto" or recipe.split == "sentences"
+    ):
         flag = "--split sentences" if recipe.layout == "auto" else "--layout"
         raise click.UsageError(f"{flag} is for a corpus, and this text is read line by line")
     options = Options(
@@ -204,14 +206,14 @@ def record_file(recipe: Recipe, file: str, *, rereading: bool = False) -> "Recor
 
 def read_records(recipe: Recipe, source: "RecordFile") -> "Records":
     records = source.read()
-    if recipe.column and not records.is_table and _is_saved(recipe):
+    if recipe.column and not records.is_table and "column" in _for_the_file(recipe):
         raise click.UsageError(f"--column is for a table, and {source.name} is plain text")
     return records
 
 
-def _is_saved(recipe: Recipe) -> bool:
-    """Then the reading options can only be meant for the FILE."""
-    return not recipe.mix_on and all(map(saved_model_path, recipe.sources))
+def _for_the_file(recipe: Recipe) -> set[str]:
+    """The reading options that can only be meant for the FILE."""
+    return unread_options(filter(None, (*recipe.sources, recipe.mix_on)))
 
 
 COMMANDS = [score, prob, tokenize]
