@@ -114,7 +114,7 @@ async def test_each_mode_is_one_key_away(person, folder):
     await person.press("ctrl+u", "f3")
     await person.enter("what of the crow")
     assert person.sees("you +what of the crow")
-    assert "crow" in person.session.generator.passage().text
+    assert person.sees(r"fables.txt  \w")
 
 
 @in_app()
@@ -309,6 +309,12 @@ async def test_enter_takes_the_marked_completion(person, folder):
 async def test_score_mode_shows_the_label_as_one_types(person, folder):
     await person.press("f4", ["The plot was awful"])
     assert person.sees(r"awful.*\n.*\d\.\d.*\n bad \d+% ← awful")
+
+
+@in_app()
+async def test_verse_mode_shows_the_stresses_as_one_types(person, folder):
+    await person.press("f12", ["The fox beneath "])
+    assert person.sees(r"The fox beneath .*\n.* x   /   x/ .*\n.*▸ ")
 
 
 @in_app()

@@ -208,10 +208,10 @@ def test_a_mistake_gets_one_line_and_the_model_stays(foxes, line, message):
 
 
 def test_reading_options_are_taken_wherever_text_is_read(foxes, tmp_path):
-    path = tmp_path / "posts.jsonl"
-    path.write_text('{"text": "one two"}\n' * 30 + '{"text": broken\n{"text": "three"}\n')
+    path = tmp_path / "posts.txt"
+    path.write_bytes("olé señor\n".encode() * 30 + b"caf\xe9\nthree\n")
     assert "line 31" in foxes.say(f"/open {path}")
-    assert "• one two" in foxes.say(f"/preview --skip-bad-lines {path}")
+    assert "• olé señor" in foxes.say(f"/preview --skip-bad-lines {path}")
     foxes.say(f"/add {path} --skip-bad-lines")
     assert foxes.model.stats().sentences == 31
     chat = write(tmp_path, "chat.txt", CHAT)

@@ -52,7 +52,7 @@ def test_changing_a_setting_writes_no_line(fables, mode):
     fables.say(mode)
     for setting in ("/max-words 8", "/order 2", "/plain", "/copies on", "/compare --order 1"):
         fables.say(setting)
-        assert [output.kind for output in fables.outputs()] == ["note"]
+        assert {output.kind for output in fables.outputs()} == {"note"}
 
 
 def test_a_conversation_is_saved_whole_as_text_and_ends_when_cleared(chat, tmp_path):

@@ -75,22 +75,23 @@ def spread(left: Line, right: Line, columns: int) -> Line:
     return [*fit(left, max(columns - width_of(right) - 1, 1)), Span(" "), *right]
 
 
-def wrap(line: Line, columns: int, margin: Line | None = None) -> list[Line]:
-    """Breaks at spaces. The margin stands before the first line, and indents the rest."""
+def wrap(line: Line, columns: int, margin: Line | None = None, hang: int = 0) -> list[Line]:
+    """Breaks at spaces. The margin stands before the first row, and indents the rest, as does
+    `hang`."""
     indent = width_of(margin or [])
     columns = max(columns - indent, 2)
     rows = [line]
     if width_of(line) > columns:
-        wrapped = _to_rich(line).wrap(_console(), columns)
+        wrapped = _to_rich(line).wrap(_console(), max(columns - hang, 2))
         for row in wrapped:
             row.rstrip()
         rows = list(map(_from_rich, wrapped))
-    margins = [margin or [], *[[Span(" " * indent)]] * (len(rows) - 1)]
+    margins = [margin or [], *[[Span(" " * (indent + hang))]] * (len(rows) - 1)]
     return [[*start, *row] for start, row in zip(margins, rows, strict=True)]
 
 
-def paragraph(*line: Span, margin: Line | None = None) -> Drawing:
-    return lambda columns: wrap(list(line), columns, margin)
+def paragraph(*line: Span, margin: Line | None = None, hang: int = 0) -> Drawing:
+    return lambda columns: wrap(list(line), columns, margin, hang)
 
 
 def heading(text: str) -> Drawing:

@@ -116,7 +116,7 @@ class MainScreen(Screen[None]):
         match event:
             case Output(kind):
                 self.repl.transcript.add(event)
-                self.repl.show_hint()
+                self.repl.show_hints()
                 if kind == "error" and self.has_class("-folded") and self._pane != "repl":
                     self.action_pane("repl")
             case Changed("status"):
@@ -139,7 +139,7 @@ class MainScreen(Screen[None]):
                 self.repl.prompt_area.suggest()
             case UiAction("clear"):
                 self.repl.transcript.clear()
-                self.repl.show_hint()
+                self.repl.show_hints()
             case UiAction("choose", command) if self.is_active and not self.prompt.text:
                 self.action_pane("repl")
                 self.action_choose(command)

@@ -19,6 +19,7 @@ from tui.workbench.lines import Span, muted, width_of
 from tui.workbench.session import Session
 
 _HINT = "Tab completes · / begins a command"
+_MORE = Span("PgUp or Ctrl+F shows the rest", "warn")
 
 
 class ReplPane(Vertical):
@@ -34,6 +35,7 @@ class ReplPane(Vertical):
         self.prompt_area = PromptArea(session)
         self._modes = ButtonBar(id="modes")
         self._session = session
+        self._subtitle = content([])
         self.border_title = "REPL"
 
     def compose(self) -> ComposeResult:
@@ -43,12 +45,11 @@ class ReplPane(Vertical):
 
     def on_resize(self) -> None:
         self._show_modes()
+        self.call_after_refresh(self.show_hints)
 
     def show_settings(self) -> None:
-        controls = steering.describe(self._session.settings.controls)
-        self.border_subtitle = content([muted(f"{controls} · /reset" if controls else _HINT)])
         self._show_modes()
-        self.show_hint()
+        self.show_hints()
         self.prompt_area.suggest()
 
     def _show_modes(self) -> None:
@@ -64,7 +65,12 @@ class ReplPane(Vertical):
         shown = next(fitting, "")
         self._modes.show_buttons([*tabs, ([Span(" " * (room - width(shown)) + shown, "warn")], "")])
 
-    def show_hint(self) -> None:
+    def show_hints(self) -> None:
+        controls = steering.describe(self._session.settings.controls)
+        hint = muted(f"{controls} · /reset" if controls else _HINT)
+        subtitle = content([_MORE if self.transcript.is_last_cut_off else hint])
+        if subtitle != self._subtitle:  # setting it repaints the whole pane
+            self.border_subtitle = self._subtitle = subtitle
         self.prompt_area.prompt.hint(modes.hint(self._session))
 
     def action_page(self, direction: int) -> None:

@@ -42,6 +42,10 @@ class Transcript(ScrollView, can_focus=True):
         """Of the line that the person has picked out, if any."""
         return self._chosen.number if self._chosen and self.has_focus else None
 
+    @property
+    def is_last_cut_off(self) -> bool:
+        return bool(self._drawn) and len(self._drawn[-1]) > self.size.height > 0
+
     def add(self, output: Output) -> None:
         self.outputs.append(output)
         self._drawn.append(output.draw(self._columns) if self._columns else [])

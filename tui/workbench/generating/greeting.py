@@ -33,6 +33,7 @@ def prompts_for(loaded: Loaded) -> list[Prompt]:
     if loaded.recipe.sources in _SHAKESPEARE and not loaded.label and not loaded.model.is_plain:
         return [
             Prompt("generate", {"min_words": 8} | _SHORT),
-            Prompt("scene", {"turns": 2} | _SHORT, ("Romeo", "Juliet")),
+            Prompt("scene", {"turns": 2, "min_words": 5} | _SHORT, ("Romeo", "Juliet")),
+            Prompt("verse", {"form": "couplet"}),
         ]
     return [Prompt()] * 3

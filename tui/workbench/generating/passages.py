@@ -108,7 +108,7 @@ class Passage:
                 line.append(muted(" (copied)"))
             if part.speaker:
                 margin = name_margin(part.speaker, speakers)
-            rows.append(paragraph(*line, margin=margin))
+            rows.append(paragraph(*line, margin=margin, hang=2 * (self.prompt.kind == "verse")))
             margin = [Span(" " * width(margin[0].text))]
         return stacked(rows)
 
