@@ -6,6 +6,7 @@ from lm.arrays import Floats, Ints
 
 # Of the clues, in the order of `clues_of`, where there are too few lines to know better.
 _USUAL_WORTH = np.array([1.0, 0.0, 0.0, 0.0, 1.0])
+CLUES_OF_THE_LINE = slice(3)  # the others are the same for every line
 _LEAST_WORTH = np.array(
     [0.1, 0.0, -np.inf, -np.inf, -np.inf]
 )  # a few lines must not turn the labels round

@@ -8,7 +8,7 @@ import numpy as np
 import regex
 
 from lm.arrays import Floats, Ints, largest
-from lm.classifying.calibration import clues_of, learn_worth, softmax
+from lm.classifying.calibration import CLUES_OF_THE_LINE, clues_of, learn_worth, softmax
 from lm.classifying.examples import Examples
 from lm.classifying.features import FEATURES, features_of
 from lm.classifying.weights import logistic_regression, naive_bayes, sum_rows
@@ -113,7 +113,7 @@ class Classifier:
         pairs = [f"{before} {word[0]}" for before, word in zip(befores, words, strict=True)]
         phrases = self._features([*befores, *pairs])
         # Undoing each phrase's own scale puts them all on the line's.
-        scores = self._clues(phrases) @ self._worth
+        scores = self._clues(phrases)[..., CLUES_OF_THE_LINE] @ self._worth[CLUES_OF_THE_LINE]
         odds = (scores[:, best] - scores[:, second]) * np.sqrt(phrases.lengths / whole.lengths)
         gains = (odds[len(words) :] - odds[: len(words)]).tolist()
         return [

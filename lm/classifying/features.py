@@ -4,6 +4,7 @@ Characters serve every script, and make the result the same under every tokenize
 """
 
 from collections.abc import Sequence
+from unicodedata import category
 
 import numpy as np
 
@@ -18,6 +19,10 @@ FEATURES = 1 << _FEATURE_BITS
 _LINES_IN_A_BLOCK = 1 << 32 - _FEATURE_BITS  # so that a line and a feature share 32 bits
 _LENGTHS_WITH_SPACES = (1, 2, 3)
 _LENGTHS_WITHOUT_SPACES = (3, 4)  # these reach further, and do not mind careless spacing
+_COPIES_OF_A_WORD = 3  # or its many n-grams would drown it
+_IS_MARK = np.array(
+    [chr(code).isspace() or category(chr(code))[0] == "P" for code in range(0x3042)]
+)
 
 
 def features_of(lines: Sequence[str]) -> Ragged:
@@ -34,7 +39,7 @@ def _features_of_block(lines: Sequence[str]) -> Ragged:
         [
             *_ngrams(codes, _LENGTHS_WITH_SPACES),
             *_ngrams(codes[codes != SPACE], _LENGTHS_WITHOUT_SPACES),
-            _words(codes),
+            *_words(codes),
         ]
     )
     found.sort()
@@ -60,8 +65,13 @@ def _ngrams(codes: Ints, lengths: Sequence[int]) -> list[Ints]:
     return found
 
 
-def _words(codes: Ints) -> Ints:
-    starts = ((codes == SPACE) | (codes == LINE_END)).nonzero()[0]
-    hashes = hash_runs(codes, np.append(starts, len(codes))) & FEATURES - 1
-    found: Ints = _line_numbers(codes).take(starts) | hashes.astype(np.uint32)
-    return found
+def _words(codes: Ints) -> list[Ints]:
+    """Words and marks, and pairs of them."""
+    is_mark = _IS_MARK.take(codes, mode="clip")
+    starts = (is_mark | np.roll(is_mark, 1)).nonzero()[0]
+    is_word = codes.take(starts) != SPACE
+    hashes = hash_runs(codes, np.append(starts, len(codes))).compress(is_word)
+    lines = _line_numbers(codes).take(starts.compress(is_word))
+    alone = [lines | (hashes >> 8 * copy & FEATURES - 1) for copy in range(_COPIES_OF_A_WORD)]
+    pairs = lines[1:] | (31 * hashes[1:] + hashes[:-1] & FEATURES - 1)
+    return [found.astype(np.uint32) for found in (*alone, pairs[lines[1:] == lines[:-1]])]

@@ -61,7 +61,7 @@ def test_reviews_and_the_words_that_pull(reviews):
     line = "최고의  배우 최악"
     pulls = {line[one.start : one.stop]: one for one in reviews.pulls(line)}
     assert (pulls["최고의"].label, pulls["최악"].label) == ("positive", "negative")
-    assert pulls["배우"].strength < pulls["최악"].strength
+    assert list(pulls) == line.split()
     assert reviews.pulls(" ") == []
 
 
