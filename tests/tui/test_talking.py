@@ -32,6 +32,13 @@ def test_replies_carry_the_speakers_name_as_the_corpus_spells_it(chat):
     assert "chat.txt" in chat.say("/talk off", "how are you?")
 
 
+def test_a_message_waits_for_the_voice_that_was_just_chosen(chat):
+    for line in ("/talk Ann", "hello"):
+        interpreter.run(chat.session, line)
+    assert chat.last.parts[0].speaker == "Ann"
+    chat.settle()
+
+
 def test_chat_obeys_the_steering(fables):
     fables.say("/chat")
     for setting, holds in [
@@ -116,6 +123,13 @@ def test_what_a_beam_cannot_do_is_refused(fables, line):
     assert fables.session.settings.controls == {"beam": 3}
     fables.say("/chat the fox")
     assert not fables.text("error")
+
+
+def test_a_saved_model_says_when_it_cannot_switch(fables, tmp_path):
+    arpa, bigrams = tmp_path / "fables.arpa", tmp_path / "bigrams.quoth"
+    fables.say(f"/export {arpa}", "/order 2", f"/export {bigrams}")
+    assert "one way of writing" in fables.say(f"/open {arpa}", "/plain")
+    assert "stays plain" in fables.say(f"/open {bigrams}", "/plain")
 
 
 def test_a_subject_goes_with_a_start(fables):

@@ -1,5 +1,6 @@
 """Verse mode and the commands for poems, through a headless session."""
 
+import re
 import subprocess
 import sys
 
@@ -50,5 +51,5 @@ def test_enter_finishes_a_line_and_a_second_enter_answers_it(romeo):
 def test_a_corpus_that_cannot_fill_a_form_says_so_and_still_scans(tmp_path):
     foxes = Sitting(recipe_of(write(tmp_path, "foxes.txt", FOXES)))
     foxes.say("/sonnet")
-    assert "sonnet" in foxes.text("error")
+    assert re.fullmatch(r" ! .*(verse|sonnet).*", foxes.text())
     assert foxes.say("/scan beneath xqzt").split() == ["beneath", "xqzt", "x/", "?"]

@@ -1,8 +1,8 @@
 """Small corpora, and a session that a test can talk to."""
 
 from tui.workbench import interpreter
+from tui.workbench.drawing.lines import text_of
 from tui.workbench.events import Failed, Output, UiAction
-from tui.workbench.lines import text_of
 from tui.workbench.recipe import Recipe
 from tui.workbench.session import Session
 

@@ -7,7 +7,7 @@ from textual.strip import Strip
 from textual.style import Style
 from textual.visual import RenderOptions, Visual
 
-from tui.workbench.lines import Drawing, Line, Span
+from tui.workbench.drawing.lines import Drawing, Line, Span
 from tui.workbench.plain import plain
 
 _STYLES = {

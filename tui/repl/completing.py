@@ -9,9 +9,9 @@ from prompt_toolkit.document import Document
 from prompt_toolkit.history import History
 
 from tui.workbench import interpreter
+from tui.workbench.drawing.lines import bar
 from tui.workbench.drawing.suggestions import Offer
 from tui.workbench.figures import percent
-from tui.workbench.lines import bar
 from tui.workbench.plain import plain
 from tui.workbench.session import Session
 from tui.workbench.text.keyboard import one_line

@@ -19,9 +19,7 @@ from prompt_toolkit.renderer import print_formatted_text
 from tui.repl.completing import SharedHistory, Suggester
 from tui.repl.painting import STYLE, painted
 from tui.workbench import interpreter
-from tui.workbench.drawing.suggestions import SHOWN
-from tui.workbench.events import Changed, Event, Failed, Output, UiAction
-from tui.workbench.lines import (
+from tui.workbench.drawing.lines import (
     Drawing,
     Span,
     definitions,
@@ -32,6 +30,8 @@ from tui.workbench.lines import (
     stacked,
     with_footnote,
 )
+from tui.workbench.drawing.suggestions import SHOWN
+from tui.workbench.events import Changed, Event, Failed, Output, UiAction
 from tui.workbench.recipe import Recipe
 from tui.workbench.session import Session
 from tui.workbench.status import status_line

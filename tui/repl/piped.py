@@ -6,9 +6,9 @@ from collections.abc import Iterable, Iterator
 
 from tui.printing import print_lines, print_note
 from tui.workbench import interpreter
+from tui.workbench.drawing.lines import text_of
 from tui.workbench.events import Event, Failed, Output, UiAction
 from tui.workbench.jobs import Job
-from tui.workbench.lines import text_of
 from tui.workbench.plain import plain
 from tui.workbench.recipe import Recipe
 from tui.workbench.session import Session

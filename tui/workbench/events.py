@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal
 
-from tui.workbench.lines import Drawing
+from tui.workbench.drawing.lines import Drawing
 
 
 @dataclass(frozen=True)

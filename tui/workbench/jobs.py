@@ -91,7 +91,7 @@ class Jobs:
         return True
 
 
-class Lane:
+class JobQueue:
     """Runs jobs one at a time, in the order in which they came."""
 
     def __init__(self, jobs: Jobs, on_progress: Callable[[], None] = lambda: None) -> None:

@@ -5,10 +5,10 @@ from contextlib import suppress
 from lm import LmError
 from lm.progress import Progress, silent
 from tui.workbench.drawing import annotations
+from tui.workbench.drawing.lines import Drawing, Line, Span, paragraph, stacked, width_of
 from tui.workbench.events import Output
 from tui.workbench.figures import number
 from tui.workbench.generating.passages import YOU, Passage, Prompt, name_margin
-from tui.workbench.lines import Drawing, Line, Span, paragraph, stacked
 from tui.workbench.models.slot import Loaded
 from tui.workbench.session import Session
 
@@ -85,7 +85,7 @@ def _awaiting_a_rhyme(session: Session) -> Passage | None:
 
 
 def scanned(loaded: Loaded, passage: Passage) -> Drawing:
-    margins = [passage.margin, *[[Span("   ")]] * len(passage.parts)]
+    margins = [passage.margin, *[[Span(" " * width_of(passage.margin))]] * len(passage.parts)]
     return stacked(
         annotations.stresses(part.text, loaded.model.scan(part.text), margin)
         for part, margin in zip(passage.parts, margins, strict=False)
@@ -93,6 +93,8 @@ def scanned(loaded: Loaded, passage: Passage) -> Drawing:
 
 
 def _chat(session: Session, message: str, progress: Progress) -> None:
+    session.main.wait_for_the_voice()
+    progress("Writing", 0, None)
     if message.strip():
         margin = name_margin(YOU, [session.main.require().speaker])
         session.tell(Output("echo", paragraph(Span(message, "typed"), margin=margin)))

@@ -2,8 +2,8 @@
 
 from corpora import Entry, Preview
 from corpora.options import LAYOUTS
+from tui.workbench.drawing.lines import Drawing, Span, muted, paragraph, stacked
 from tui.workbench.figures import number
-from tui.workbench.lines import Drawing, Span, muted, paragraph, stacked
 
 SENTENCES = 8
 _LONGEST_SENTENCE = 300

@@ -12,6 +12,7 @@ from typing import Any
 import corpora
 import lm
 from lm.progress import Progress
+from tui.workbench.drawing.lines import Drawing, Span, muted, paragraph, under_titles
 from tui.workbench.drawing.suggestions import Choice
 from tui.workbench.errors import EXPECTED, describe
 from tui.workbench.events import Changed, Failed, Listener, Output, UiAction
@@ -19,8 +20,7 @@ from tui.workbench.figures import counted
 from tui.workbench.generating import greeting
 from tui.workbench.generating.generator import Generator
 from tui.workbench.generating.passages import Passage, Prompt
-from tui.workbench.jobs import Job, Jobs, Lane, Status
-from tui.workbench.lines import Drawing, Span, muted, paragraph, under_titles
+from tui.workbench.jobs import Job, JobQueue, Jobs, Status
 from tui.workbench.models import voices
 from tui.workbench.models.slot import Loaded, Slot
 from tui.workbench.recipe import Recipe
@@ -47,7 +47,7 @@ class Session:
         on_status = partial(listener, Changed("status"))
         self.main = Slot(self.jobs, on_status, samples=interactive)
         self.rival = Slot(self.jobs, on_status, samples=False)
-        self.queue = Lane(self.jobs, on_status)  # of the lines entered
+        self.queue = JobQueue(self.jobs, on_status)  # of the lines entered
         stored = Settings.load()
         self._settings = stored if interactive else Settings(stored.recipe)
         self._measuring, self._charting = Job(), Job()

@@ -1,7 +1,10 @@
 """Says which model is in use and how it writes, or how far the work on the next one is."""
 
+from contextlib import suppress
+
+from lm import LmError
+from tui.workbench.drawing.lines import Line, Span, bar, fit, muted, spread, width_of
 from tui.workbench.figures import percent
-from tui.workbench.lines import Line, Span, bar, fit, muted, spread, width_of
 from tui.workbench.session import Session
 from tui.workbench.storage.settings import Controls
 
@@ -12,7 +15,9 @@ def picking_controls(controls: Controls) -> list[str]:
     """Those that choose among the likeliest next tokens, which only plain sampling has."""
     from lm.writing.steering import Steering
 
-    return [name for name, value in controls.items() if Steering(**{name: value}).picks_tokens]
+    with suppress(LmError, TypeError):  # from a damaged file of settings; writing will report it
+        return [name for name, value in controls.items() if Steering(**{name: value}).picks_tokens]
+    return []
 
 
 def is_plain(session: Session) -> bool:

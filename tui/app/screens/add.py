@@ -15,12 +15,13 @@ from tui.app import keys
 from tui.app.screens.picking import Picking
 from tui.app.widgets.bars import KeyBar
 from tui.app.widgets.canvas import Canvas
-from tui.workbench import paths, previews
+from tui.workbench import previews
+from tui.workbench.drawing.lines import Drawing, Span, fit, muted, paragraph
 from tui.workbench.errors import describe
-from tui.workbench.jobs import Job, Lane
-from tui.workbench.lines import Drawing, Span, fit, muted, paragraph
+from tui.workbench.jobs import Job, JobQueue
 from tui.workbench.recipe import saved_model_path
 from tui.workbench.session import Session
+from tui.workbench.text import paths
 
 _MOST_ROWS = 300
 _KEYS = [
@@ -47,7 +48,7 @@ class AddScreen(Picking[str]):
         self._chosen = dict.fromkeys(_OPTIONS, "auto")
         self._preview = Canvas(id="preview")
         self._footer = KeyBar(self._keys())
-        self._lane = Lane(session.jobs)
+        self._queue = JobQueue(session.jobs)
         self._folder_asked_for = ""
 
     def compose(self) -> ComposeResult:
@@ -79,10 +80,10 @@ class AddScreen(Picking[str]):
     def _show_preview(self) -> None:
         """A folder can be huge, so it is read only on request."""
         path, typed = self._path, self.input.text
-        self.input.haunt(path[len(typed) :] if path.startswith(typed) else "")
-        self._lane.cancel()
+        self.input.show_ghost(path[len(typed) :] if path.startswith(typed) else "")
+        self._queue.cancel()
         if path and (path == self._folder_asked_for or paths.is_file(path)):
-            self._lane.add(partial(self._read, path, dict(self._chosen)))
+            self._queue.add(partial(self._read, path, dict(self._chosen)))
             remark = "Reading…"
         elif path != typed:
             remark = "Enter goes into this folder." if path.endswith("/") else "This is no file."

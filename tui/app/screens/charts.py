@@ -11,8 +11,8 @@ from tui.app.painting import content
 from tui.app.screens.overlay import Overlay
 from tui.app.widgets.bars import KeyBar
 from tui.app.widgets.canvas import Canvas
+from tui.workbench.drawing.lines import Line, Span, heading, muted, paragraph, side_by_side, stacked
 from tui.workbench.events import Changed
-from tui.workbench.lines import Line, Span, heading, muted, paragraph, side_by_side, stacked
 from tui.workbench.session import Session
 
 _COLUMNS_FOR_TWO = 70

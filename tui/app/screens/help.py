@@ -11,7 +11,7 @@ from tui.app.screens.overlay import Overlay
 from tui.app.widgets.bars import KeyBar
 from tui.app.widgets.canvas import Canvas
 from tui.workbench.commands import table
-from tui.workbench.lines import Span, definitions, heading, paragraph, stacked
+from tui.workbench.drawing.lines import Span, definitions, heading, paragraph, stacked
 
 _ABOUT = (
     "Quoth learns from a text which words follow which. Then it talks, finishes your lines and "

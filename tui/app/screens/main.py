@@ -19,8 +19,8 @@ from tui.app.widgets.model_pane import ModelPane
 from tui.app.widgets.repl_pane import ReplPane
 from tui.workbench import interpreter
 from tui.workbench.commands import table
+from tui.workbench.drawing.lines import Span, width_of
 from tui.workbench.events import Changed, Event, Output, UiAction
-from tui.workbench.lines import Span, width_of
 from tui.workbench.session import Session
 from tui.workbench.status import status_line, way_of_writing
 

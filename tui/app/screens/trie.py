@@ -12,8 +12,8 @@ from tui.app.painting import content
 from tui.app.screens.picking import Picking
 from tui.app.widgets.bars import KeyBar
 from tui.app.widgets.canvas import Canvas
-from tui.workbench.jobs import Job, Lane
-from tui.workbench.lines import Span
+from tui.workbench.drawing.lines import Span
+from tui.workbench.jobs import Job, JobQueue
 from tui.workbench.models import trie_walk
 from tui.workbench.models.slot import Loaded
 from tui.workbench.models.trie_walk import END, START, Node
@@ -41,7 +41,7 @@ class TrieScreen(Picking[None]):
         self._session = session
         self._loaded = loaded
         self._summary, self._header = Canvas(id="context"), Canvas(id="header")
-        self._lane = Lane(session.jobs)
+        self._queue = JobQueue(session.jobs)
         self._opening = text.strip()
 
     def compose(self) -> ComposeResult:
@@ -53,8 +53,8 @@ class TrieScreen(Picking[None]):
         self.input.put(self._opening)
 
     def list_for(self, text: str) -> None:
-        self._lane.cancel()
-        self._lane.add(partial(self._read, text.strip() or START))
+        self._queue.cancel()
+        self._queue.add(partial(self._read, text.strip() or START))
 
     def _read(self, text: str, job: Job) -> None:
         """On a thread, since Korean waits for Java."""

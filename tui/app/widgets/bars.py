@@ -6,7 +6,7 @@ from textual import events
 
 from tui.app.keys import Key
 from tui.app.widgets.canvas import Canvas
-from tui.workbench.lines import Line, Span, width_of
+from tui.workbench.drawing.lines import Line, Span, width_of
 
 Button = tuple[Line, str]  # how it looks, and the screen's action that a click runs
 

@@ -3,7 +3,7 @@
 from textual.widget import Widget
 
 from tui.app.painting import Drawn
-from tui.workbench.lines import Drawing, stacked
+from tui.workbench.drawing.lines import Drawing, stacked
 
 
 class Canvas(Widget):

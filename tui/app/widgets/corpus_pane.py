@@ -10,10 +10,11 @@ from textual.widgets import OptionList
 import corpora
 from tui.app.widgets.canvas import Canvas
 from tui.app.widgets.menu import Menu
-from tui.workbench import interpreter, paths, previews
+from tui.workbench import interpreter, previews
 from tui.workbench.commands import table, training
-from tui.workbench.lines import Drawing, Line, Span, fit, muted, paragraph, spread, stacked
+from tui.workbench.drawing.lines import Drawing, Line, Span, fit, muted, paragraph, spread, stacked
 from tui.workbench.session import Session
+from tui.workbench.text import paths
 
 _ADD = "Add a file or folder"
 _LANGUAGES = {"English": "en", "Korean": "ko"}

@@ -7,7 +7,7 @@ from textual.binding import Binding, BindingType
 from textual.widgets import TextArea
 
 from tui.app.painting import content
-from tui.workbench.lines import Span
+from tui.workbench.drawing.lines import Span
 from tui.workbench.plain import plain
 from tui.workbench.text.keyboard import LONGEST_LINE, one_line
 
@@ -46,7 +46,7 @@ class LineInput(TextArea, inherit_bindings=False):
         self.replace(plain(text), (0, 0), self.document.end)
         self.action_to_end()
 
-    def haunt(self, ghost: str) -> None:
+    def show_ghost(self, ghost: str) -> None:
         self.suggestion = plain(ghost) if self.text and self.cursor_at_end_of_text else ""
 
     def action_to_start(self) -> None:

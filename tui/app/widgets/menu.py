@@ -8,7 +8,7 @@ from textual.widgets import OptionList
 from textual.widgets.option_list import Option
 
 from tui.app.painting import Drawn
-from tui.workbench.lines import Drawing
+from tui.workbench.drawing.lines import Drawing
 
 _HIGHLIGHTED = "option-list--option-highlighted"
 

@@ -5,7 +5,7 @@ from textual.containers import Vertical, VerticalScroll
 
 from tui.app.widgets.canvas import Canvas
 from tui.app.widgets.menu import Menu
-from tui.workbench.lines import Drawing, Span, heading, muted, paragraph, stacked
+from tui.workbench.drawing.lines import Drawing, Span, heading, muted, paragraph, stacked
 from tui.workbench.models.measurements import Figure
 from tui.workbench.session import Session
 

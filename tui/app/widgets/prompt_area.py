@@ -16,10 +16,10 @@ from tui.app.widgets.line_input import LineInput
 from tui.workbench import interpreter, modes
 from tui.workbench.commands import table
 from tui.workbench.drawing import annotations
+from tui.workbench.drawing.lines import Drawing, Line, Span, fit, muted, side_by_side
 from tui.workbench.drawing.suggestions import SHOWN, Offer, listing
 from tui.workbench.errors import EXPECTED
-from tui.workbench.jobs import Job, Lane
-from tui.workbench.lines import Drawing, Line, Span, fit, muted, side_by_side
+from tui.workbench.jobs import Job, JobQueue
 from tui.workbench.session import Session
 from tui.workbench.text.keyboard import ends_in_half_a_syllable
 
@@ -48,7 +48,7 @@ class PromptArea(Vertical):
         self._stresses: Drawing | None = None  # of the typed line, in Verse mode
         self._steps_back = 0  # into the history
         self._draft = ""
-        self._annotating = Lane(session.jobs)
+        self._annotating = JobQueue(session.jobs)
 
     def compose(self) -> ComposeResult:
         yield self.prompt
@@ -70,7 +70,7 @@ class PromptArea(Vertical):
         self._shows_tips = not text and bool(session.tips) and mode == "write"
         self.offer = Offer(session.tips) if self._shows_tips else interpreter.suggest(session, text)
         self._moved_to = None
-        self.prompt.haunt(self.offer.ghost)
+        self.prompt.show_ghost(self.offer.ghost)
         self._annotating.cancel()
         loaded = session.main.loaded
         is_sentence = bool(text.strip() and loaded) and not table.is_command(text)
@@ -210,7 +210,7 @@ class PromptArea(Vertical):
             self._moved_to = min(place, len(choices) - 1)
             line = choices[self._marked].line.rstrip()
             ghost = line[len(text) :] if line.startswith(text) else ""
-            self.prompt.haunt(ghost if self._marked else self.offer.ghost)
+            self.prompt.show_ghost(ghost if self._marked else self.offer.ghost)
             self._place_the_list()
             self._show_offer()
 

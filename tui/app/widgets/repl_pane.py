@@ -14,8 +14,8 @@ from tui.app.widgets.prompt_area import PromptArea
 from tui.app.widgets.transcript import Transcript
 from tui.workbench import modes
 from tui.workbench.commands import steering
+from tui.workbench.drawing.lines import Span, muted, width_of
 from tui.workbench.figures import width
-from tui.workbench.lines import Span, muted, width_of
 from tui.workbench.session import Session
 
 _HINT = "Tab completes · / begins a command"

@@ -11,9 +11,9 @@ from textual.strip import Strip
 from textual.visual import Visual
 
 from tui.app.painting import Drawn
+from tui.workbench.drawing.lines import Line, Span, muted, with_footnote
 from tui.workbench.events import Output
 from tui.workbench.generating.generator import LINES_KEPT
-from tui.workbench.lines import Line, Span, muted, with_footnote
 
 ROWS_KEPT = 5000
 _WHILE_EMPTY = {

@@ -5,14 +5,16 @@ from contextlib import ExitStack
 import lm
 from corpora.options import Options
 from lm.files.atomic import replacing
-from lm.options import check_choice
-from tui.workbench import modes, paths
+from lm.options import check_choice, is_verbatim
+from tui.workbench import modes
 from tui.workbench.commands.command import Call, SlashCommand, file_names
+from tui.workbench.drawing.lines import Span, muted, paragraph, stacked
 from tui.workbench.generating.passages import Prompt
-from tui.workbench.lines import Span, muted, paragraph, stacked
 from tui.workbench.models.arguments import split_arguments
-from tui.workbench.models.option_table import parsed, share
+from tui.workbench.models.option_table import OPTIONS, parsed, share
+from tui.workbench.text import paths
 
+_READING = ("column", "encoding", "skip-bad-lines")
 _LINES_SHOWN = 10
 _LONGEST_SHOWN = 200  # characters
 
@@ -31,6 +33,14 @@ def _classify(call: Call) -> None:
     call.session.show(call.session.for_each_model(drawings))
 
 
+def _reading(call: Call, options: dict[str, str]) -> Options:
+    like = call.session.recipe.following(call.model.tokenizer)
+    given = {
+        OPTIONS[one].name: OPTIONS[one].parse(options[one]) for one in options.keys() & _READING
+    }
+    return Options(verbatim=is_verbatim(like.tokenizer, like.split), **given)
+
+
 def _filter(call: Call) -> None:
     """Shows what passes a limit. While two models are compared, the second is the general one."""
     from corpora.filtering.source import RecordFile
@@ -38,7 +48,7 @@ def _filter(call: Call) -> None:
 
     files, options = split_arguments(call.text)
     for option in options:
-        check_choice("option", option, ("keep", "max-perplexity", "column", "output"))
+        check_choice("option", option, ("keep", "max-perplexity", "output", *_READING))
     if len(files) != 1 or files == ["-"]:
         raise lm.OptionError("give one file, as in /filter posts.jsonl --keep 25%")
     own, *general = (loaded.model.fit for loaded in call.session.models())
@@ -54,7 +64,7 @@ def _filter(call: Call) -> None:
         raise lm.LmError(f"{target} exists, so it is left alone: choose another name")
     shown: list[str] = []
     with ExitStack() as stack:
-        source = stack.enter_context(RecordFile(files[0], Options(column=options.get("column"))))
+        source = stack.enter_context(RecordFile(files[0], _reading(call, options)))
         records = source.read()
         stream = target and stack.enter_context(replacing(target))
         write = stream and stack.enter_context(records.writer(stream))

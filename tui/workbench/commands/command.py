@@ -9,8 +9,8 @@ from tui.workbench.drawing.suggestions import Choice
 from tui.workbench.generating.passages import Passage
 from tui.workbench.jobs import Job
 from tui.workbench.models.option_table import parsed
-from tui.workbench.paths import beginning_with, last_part
 from tui.workbench.session import Session
+from tui.workbench.text.paths import beginning_with, last_part
 
 if TYPE_CHECKING:
     from lm import Model

@@ -4,8 +4,8 @@ from corpora import home
 from lm import LmError
 from lm.options import check_choice
 from tui.workbench.commands.command import Call, SlashCommand, among, value
+from tui.workbench.drawing.lines import Span, paragraph, stacked
 from tui.workbench.events import UiAction
-from tui.workbench.lines import Span, paragraph, stacked
 from tui.workbench.storage.settings import WORDS_FILE, write_private
 
 _LINES_SHOWN = 20

@@ -4,8 +4,16 @@ from corpora import Corpus
 from lm import OptionError
 from tui.workbench.commands.command import Call, SlashCommand
 from tui.workbench.drawing import charts
+from tui.workbench.drawing.lines import (
+    Drawing,
+    Span,
+    definitions,
+    heading,
+    muted,
+    paragraph,
+    stacked,
+)
 from tui.workbench.figures import number, percent
-from tui.workbench.lines import Drawing, Span, definitions, heading, muted, paragraph, stacked
 from tui.workbench.models import measurements, trie_walk
 from tui.workbench.models.slot import Loaded
 

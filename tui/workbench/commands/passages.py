@@ -7,8 +7,8 @@ from corpora import home
 from lm import LmError
 from tui.workbench import modes
 from tui.workbench.commands.command import Call, SlashCommand, among
+from tui.workbench.drawing.lines import Span, muted, paragraph, stacked
 from tui.workbench.events import Output, UiAction
-from tui.workbench.lines import Span, muted, paragraph, stacked
 from tui.workbench.models.arguments import path_of
 from tui.workbench.plain import plain
 from tui.workbench.session import Session

@@ -6,15 +6,24 @@ from tui.workbench.commands import (
     general,
     inspecting,
     passages,
+    sources,
     steering,
     training,
     writing,
 )
 from tui.workbench.commands.command import Call, SlashCommand, value
+from tui.workbench.drawing.lines import (
+    Drawing,
+    Span,
+    definitions,
+    heading,
+    muted,
+    paragraph,
+    stacked,
+)
 from tui.workbench.drawing.suggestions import Choice, Offer
 from tui.workbench.events import Output
 from tui.workbench.jobs import Job
-from tui.workbench.lines import Drawing, Span, definitions, heading, muted, paragraph, stacked
 from tui.workbench.session import Session
 
 _MOST_CHOICES = 200
@@ -41,7 +50,8 @@ GROUPS = {
     "Verse": writing.VERSE_COMMANDS,
     "What was written": passages.COMMANDS,
     "Steering": steering.COMMANDS,
-    "Corpus and model": training.COMMANDS,
+    "Voice and model": training.COMMANDS,
+    "Corpora": sources.COMMANDS,
     "Putting it to work": applying.COMMANDS,
     "Looking inside": inspecting.COMMANDS,
     "General": [_HELP, *general.COMMANDS],

@@ -6,15 +6,23 @@ from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from tui.workbench.drawing.charts import spelled
+from tui.workbench.drawing.lines import (
+    Drawing,
+    Line,
+    Span,
+    fit,
+    muted,
+    paragraph,
+    stacked,
+    width_of,
+)
 from tui.workbench.figures import percent, width
-from tui.workbench.lines import Drawing, Line, Span, fit, muted, paragraph, stacked, width_of
 
 if TYPE_CHECKING:
-    from lm.verse.scanning import Scansion
-
     from lm.classifying.classifier import Classification, Pull
     from lm.fixing.edits import Fixed
     from lm.measures.scores import TokenScore
+    from lm.verse.scanning import Scansion
 
 _SURPRISING_BITS = (4, 8, 12)
 _NOTICEABLE_PULL = 0.3  # in log odds

@@ -4,8 +4,8 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from tui.workbench.drawing.lines import Drawing, Line, Span, bar, fit, muted
 from tui.workbench.figures import number, width
-from tui.workbench.lines import Drawing, Line, Span, bar, fit, muted
 
 _WIDEST = 72
 _EIGHTHS = " ▁▂▃▄▅▆▇█"

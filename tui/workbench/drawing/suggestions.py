@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from tui.workbench.drawing.lines import Drawing, Line, Span, bar, fit, muted
 from tui.workbench.figures import percent, width
-from tui.workbench.lines import Drawing, Line, Span, bar, fit, muted
 
 SHOWN = 5
 

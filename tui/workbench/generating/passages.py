@@ -5,8 +5,8 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Literal, NamedTuple
 
 from lm.options import with_changes
+from tui.workbench.drawing.lines import Drawing, Line, Span, cut, fit, muted, paragraph, stacked
 from tui.workbench.figures import width
-from tui.workbench.lines import Drawing, Line, Span, cut, fit, muted, paragraph, stacked
 from tui.workbench.recipe import Recipe, flag_of
 from tui.workbench.storage.settings import Controls
 

@@ -9,9 +9,9 @@ from typing import Any, cast
 
 from lm import OptionError, Options
 from lm.options import OptionValues, check_choice, with_changes
-from tui.workbench import paths
 from tui.workbench.models.option_table import OFF, OPTIONS, is_on
 from tui.workbench.recipe import SETTINGS, Recipe, saved_model_path
+from tui.workbench.text import paths
 
 
 def with_options(recipe: Recipe, typed: Mapping[str, str]) -> Recipe:

@@ -137,6 +137,17 @@ class Slot:
         self.cancel()
         self.loaded = None
 
+    def _is_changing_voice(self) -> bool:
+        loaded, coming = self.loaded, self.coming
+        if not loaded or not coming or loaded.is_sample or loaded.recipe.sources != coming.sources:
+            return False
+        return loaded.recipe.options.get("label") != coming.options.get("label")
+
+    def wait_for_the_voice(self) -> None:
+        """So that a message is answered by the speaker who was just chosen."""
+        with self._changed:
+            self._changed.wait_for(lambda: not self._is_changing_voice())
+
     def require(self) -> Loaded:
         """Waits, if the very first model is still on its way."""
         with self._changed:
