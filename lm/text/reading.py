@@ -28,7 +28,8 @@ from lm.text.vocabulary import END, FIRST_WORD, Numbering, Vocabulary, unwrapped
 
 _CHUNKS_IN_A_SHARD = 20_000
 _CHUNKS_TO_TELL_THE_SCRIPT = 2_000
-_BYTES_TO_TOKENIZE_A_CHUNK = 350
+_BYTES_TO_TOKENIZE_A_CHUNK = 330
+_BYTES_TO_TOKENIZE_A_BYTE = 10
 _BYTES_TO_JOIN_A_LABEL = 8
 
 
@@ -68,7 +69,8 @@ def read_text(
         chosen = BY_NAME[tokenizer]
 
     job = f"tokenizing {len(chunks):,} distinct words"
-    require_memory(_BYTES_TO_TOKENIZE_A_CHUNK * len(chunks), job, "allow more, or use less text")
+    needed = _BYTES_TO_TOKENIZE_A_CHUNK * len(chunks) + _BYTES_TO_TOKENIZE_A_BYTE * len(chunks.blob)
+    require_memory(needed, job, "allow more, or use less text")
     text = _expand(chunked, chosen, list(_tokenize(chosen, chunks, progress, executor, memo)))
     filled = spill.computed(len(text), np.bool_, lambda block: text.lengths(block) > 1)
     return text if filled.all() else text.select(filled)
