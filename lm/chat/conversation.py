@@ -1,13 +1,14 @@
 """One conversation: what has been said in it, and how each reply is put together."""
 
 from collections import deque
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
+from itertools import islice
 from typing import Unpack
 
 import numpy as np
 
-from lm.arrays import Ints
 from lm.chat.acts import GREETING, VOCATIVE, compiled
 from lm.chat.memory import Memory
 from lm.chat.messages import Keyword, gist
@@ -30,6 +31,7 @@ _FEWEST_WORDS_OF_A_SENTENCE = 4
 _USUAL_WORDS_OF_A_SENTENCE = 11
 _DRAFTS_COMPARED = 20
 _TURNS_BETWEEN_NAMES = 3
+_WORTH_OF_THE_SUBJECT = 6.0
 
 
 class Chat:
@@ -41,12 +43,17 @@ class Chat:
         about: Phrases = (),
         partner: str | None = None,
     ) -> None:
-        """`about` is the subject whenever a message gives none. `partner` is who is answered."""
+        """`about` is a subject of every reply. With a `partner`, it is a speaker in a scene, who
+        always has something to say."""
         self._replier = replier
         self._voice = replier.voice
         self._steering = _checked(steering)
         self._random = random
-        self._about = about
+        self._about = [Keyword("", [one[0] for one in about], _WORTH_OF_THE_SUBJECT, True)] * bool(
+            about
+        )
+        self._is_in_a_scene = partner is not None
+        self._lines: deque[Line] = deque(maxlen=_REPLIES_REMEMBERED)
         self._memory = Memory()
         self._memory.name = partner
         self._said: deque[str] = deque(maxlen=_REPLIES_REMEMBERED)
@@ -61,10 +68,12 @@ class Chat:
             return Sentence(answer, None if limits.allow_copies else False)
         if is_introduced:
             heard, self._turns_unnamed = heard._replace(act=GREETING), _TURNS_BETWEEN_NAMES
-        known = [keyword for keyword in heard.keywords if keyword.forms]
+        known = [*self._about, *(keyword for keyword in heard.keywords if keyword.forms)]
+        if self._is_in_a_scene and "?" not in message:
+            heard = heard._replace(act=None)
         cues = self._replier.cues(heard, known)
         stock = self._stock_answer(cues, limits)
-        if stock and heard.act is not None and heard.act.is_ritual:
+        if stock and heard.act is not None and heard.act.is_ritual and not self._about:
             cues = cues._replace(keywords=[], topic=None)
         elif known or not heard.keywords:  # a message of unknown things has changed the subject
             subject = self._memory.subject([keyword for keyword in known if keyword.is_subject])
@@ -76,24 +85,26 @@ class Chat:
         has_room = (limits.max_words or np.inf) - words >= _FEWEST_WORDS_OF_A_SENTENCE
         openings = [stock] * has_room if is_enough else [*[stock] * has_room, ""]
         for opening in dict.fromkeys(openings):
-            if line := self._new_sentence(cues, opening, limits, is_needed=not is_enough):
+            if line := self._new_sentence(
+                cues, opening, limits, is_needed=not is_enough or self._is_in_a_scene
+            ):
                 more = replace(limits, sentences=max(limits.sentences - bool(opening), 1))
                 about = self._subject(cues.keywords)
-                lines = [line, *go_on(self._voice, line, about, more, self._random)]
-                sentences = [self._voice.sentence(one, limits) for one in lines]
-                self.remember(line.text[len(opening) :])
-                return sentences[0] if len(lines) == 1 else paragraph(self._voice, sentences)
+                lines = go_on(self._voice, line, about, more, self._random)
+                self.remember(*lines)
+                return paragraph(self._voice, lines, limits)
         if not is_enough:
             raise nothing_found(limits)
         return Sentence(stock, None if limits.allow_copies else True)
 
-    def remember(self, *said: str) -> None:
-        """So that it is not said again."""
-        self._said.extend(gist(text) for text in said if text)
+    def remember(self, *lines: Line) -> None:
+        """So that neither they nor their pieces are said again."""
+        self._said.extend(gist(line.text[len(line.drafts.opening.text) :]) for line in lines)
+        self._lines.extend(lines)
 
     def _subject(self, keywords: list[Keyword]) -> Phrases:
-        if self._about or not keywords:
-            return self._about
+        if not keywords:
+            return ()
         least = _LEAST_WORTH * keywords[0].worth
         telling = [keyword for keyword in keywords[:_KEYWORDS] if keyword.worth >= least]
         return [[token] for keyword in telling for token in keyword.forms]
@@ -127,7 +138,7 @@ class Chat:
         if (name := self._memory.name) is None or self._turns_unnamed <= _TURNS_BETWEEN_NAMES:
             return answer
         ending = compiled(rf"(?i)(?:,? {VOCATIVE})?(?=[.!?]*$)")
-        named = ending.sub(lambda _: f", {name}", answer, count=1)
+        named: str = ending.sub(lambda _: f", {name}", answer, count=1)
         if not self._may_say(named, limits):
             return answer
         self._turns_unnamed = 0
@@ -155,50 +166,60 @@ class Chat:
         if limits.max_chars is not None and limits.sentences > 1:
             limits = replace(limits, max_chars=max(limits.max_chars // limits.sentences, 1))
         limits = replace(limits, usual_words=_USUAL_WORDS_OF_A_SENTENCE + len(stock.split()))
-        heard = f" {gist(cues.message.text)} "
-
-        def staleness(text: str) -> tuple[bool, bool]:
-            return f" {gist(text)} " in heard, gist(text) in self._said
-
-        finisher = self._voice.finisher
-        is_no_echo = rules.of_text(finisher, lambda text: not staleness(text)[0], False)
-        is_unsaid = rules.of_text(finisher, lambda text: not staleness(text)[1], False)
-
-        def best(brief: Brief) -> Line | None:
+        finisher, heard = self._voice.finisher, f" {gist(cues.message.text)} "
+        fresh = [
+            rules.of_text(finisher, lambda text: f" {gist(text)} " not in heard, False),
+            rules.of_text(finisher, lambda text: gist(text) not in self._said, False),
+        ]
+        apt = [rules.no_piece_of(self._lines)]
+        if cues.group is not None and (splicer := self._voice.splicer):
+            apt.append(partial(splicer.is_in_group, cues.group))
+        flawed = []
+        for brief in self._briefs(cues, opening, limits, is_needed):
             brief = replace(
                 brief,
                 required=[*brief.required, self._voice.has_only_own_words],
-                wanted=[
-                    is_no_echo,
-                    is_unsaid,
-                    *brief.wanted,
-                    partial(self._replier.suits_the_mood, cues),
-                ],
+                wanted=[*fresh, *brief.wanted, *apt],
                 merits=[partial(self._replier.merit, cues)],
                 best_first=True,
                 least_drafts=_DRAFTS_COMPARED,
             )
-            return next(iter(write(brief, 1, self._random)), None)
-
-        about, splicer = self._subject(cues.keywords), self._voice.splicer_for(limits)
-        if splicer and not self._about:
-            subjects: list[Ints | None] = [cues.topic.mentions] if cues.topic is not None else []
-            # A reviewer who has nothing to say of the subject still has an opinion.
-            subjects += [None] * (cues.topic is not None and cues.group is not None)
-            for mentions in subjects:
-                brief = self._voice.brief_for([splicer.remarks(opening, mentions, limits)], limits)
-                if (line := best(replace(brief, draws_once=True))) and not line.is_flawed:
+            for line in write(brief, 1, self._random):
+                if not line.is_flawed:
                     return line
-        if not (is_needed or self._about or (about and not splicer)):
+                flawed.append(line)
+        if not (flawed and is_needed):
             return None
-        found: list[tuple[tuple[bool, bool], Line]] = []
-        for subject in [about, ()] if about and is_needed else [about]:
-            if line := best(self._voice.brief(limits, opening, subject)):
-                found.append((staleness(line.text[len(opening.text) :]), line))
-                if not any(found[-1][0]):
-                    break
-        line = min(found, key=lambda pair: pair[0])[1] if found else None
-        return line if is_needed or (line and not line.is_flawed) else None
+        # The corpus is small. A copy on the subject is better than an echo or a repeat.
+        return max(flawed, key=lambda line: [rule(line.draft)[0] for rule in fresh])
+
+    def _briefs(
+        self, cues: Cues, opening: Opening, limits: Steering, is_needed: bool
+    ) -> Iterator[Brief]:
+        """Those that give the best sentences first."""
+        voice, about = self._voice, self._subject(cues.keywords)
+        splicer = voice.splicer_for(limits)
+
+        def at_clauses(subject: Phrases) -> Brief:
+            brief = voice.brief(limits, opening, subject)
+            return replace(brief, sources=islice(brief.sources, 1), draws_once=True)
+
+        if splicer and self._is_in_a_scene and self._about:
+            yield at_clauses(self._subject(self._about))
+        if splicer and cues.topic is not None:
+            remarks = [splicer.remarks(opening, cues.topic.mentions, limits)]
+            yield replace(voice.brief_for(remarks, limits), draws_once=True)
+            if about and (self._is_in_a_scene or not voice.has_turns):
+                yield at_clauses(about)
+            if cues.group is not None:  # a reviewer with nothing to say of it still has an opinion
+                remarks = [splicer.remarks(opening, None, limits)]
+                yield replace(voice.brief_for(remarks, limits), draws_once=True)
+        if splicer and self._is_in_a_scene:
+            yield at_clauses(())
+        if about and (is_needed or not splicer):
+            yield voice.brief(limits, opening, about)
+        if is_needed:
+            yield voice.brief(limits, opening)
 
 
 def _checked(steering: Steering) -> Steering:

@@ -107,4 +107,4 @@ class Exchanges:
         """How much like the answers to such messages each reply is."""
         found = features(replies, self._marks)
         totals = np.add.reduceat(evidence.pulls.take(found.values), found.bounds[:-1])
-        return totals / np.sqrt(found.lengths)  # type: ignore[no-any-return]
+        return totals / np.sqrt(found.lengths)

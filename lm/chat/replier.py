@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lm.arrays import Floats, Ints, Mask, largest, run_numbers
+from lm.arrays import Floats, Ints, largest, run_numbers
 from lm.chat.acts import ACTS, GREETING, QUESTION, REMARK
 from lm.chat.exchanges import Evidence, Exchanges
 from lm.chat.messages import Keyword, Message, MessageReader
@@ -20,7 +20,7 @@ from lm.writing.topics import Topic
 from lm.writing.voice import Voice
 
 _STOCK_CONSIDERED = 40
-_LEAST_MERIT_OF_STOCK = 2.0
+_LEAST_MERIT_OF_STOCK = 3.0
 _FOR_THE_SAME_MESSAGE = 9.0  # from a person who has answered it often
 _TRUST_IN_A_CROWD = 0.45  # what one of a play's many speakers said then is a poorer guide
 _ALIKE = 0.6
@@ -37,7 +37,7 @@ _FOR_THE_MOOD = 0.6
 _OPENING_WORDS = 3
 _FOR_AN_OPENING = 3.0
 _FOR_A_QUESTION = -1.5
-_LUCK = 0.35
+_LUCK = 0.45
 
 
 class Cues(NamedTuple):
@@ -143,13 +143,6 @@ class Replier:
         uses = uses.reshape(-1, len(counts))
         expected = np.outer(uses.sum(axis=1) / len(words), counts)
         return np.minimum(np.log((uses + 3) / (expected + 3)) * 2, 0.5)  # type: ignore[no-any-return]
-
-    def suits_the_mood(self, cues: Cues, drafts: Drafts) -> Mask:
-        splicer = self.voice.splicer
-        if splicer is None or cues.group is None or drafts.are_walks:
-            return np.ones(len(drafts), np.bool_)
-        sentences = splicer.material.bounds.searchsorted(drafts.ends[:, 0], "right") - 1
-        return splicer.groups.take(sentences) == cues.group  # type: ignore[no-any-return]
 
     @cached_property
     def _rarity(self) -> Floats:

@@ -9,7 +9,7 @@ from lm.chat.conversation import Chat
 from lm.chat.replier import Replier
 from lm.progress import Progress
 from lm.writing.drafts import FRESH
-from lm.writing.lines import generate
+from lm.writing.lines import first_sentences, go_on, paragraph
 from lm.writing.steering import Steering
 from lm.writing.walks import Phrases
 
@@ -38,9 +38,11 @@ def play(
         for player, other in zip(players, reversed(players), strict=True)
     ]
     first = players[0]
-    (line,) = generate(first.replier.voice, 1, FRESH, first.about, steering, random, progress)
-    chats[0].remember(line.text)
-    speeches = [Speech(first.name, *line)]
+    voice = first.replier.voice
+    (line,) = first_sentences(voice, 1, FRESH, first.about, steering, random, progress)
+    opening = go_on(voice, line, first.about, steering, random)
+    chats[0].remember(*opening)
+    speeches = [Speech(first.name, *paragraph(voice, opening, steering))]
     for turn in range(1, turns):
         progress("Writing", turn, turns)
         speeches.append(Speech(players[turn % 2].name, *chats[turn % 2].reply(speeches[-1].text)))

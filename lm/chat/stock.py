@@ -114,7 +114,7 @@ class Stock:
             padding, word = compiled(rf"\b{PADDING}\b"), compiled(r"\w[\w']*")
             extra = np.array([len(word.findall(padding.sub("", match["rest"]))) for match in found])
             if act.name == "reason":  # which is nothing without its further words
-                extra = extra / 4
+                extra = extra / 6
             merits = act.weight + _FOR_A_WORD_TOO_MANY * extra
             merits += _FOR_TWICE_AS_OFTEN * np.log2(self._times.take(rows))
             merits += [_FOR_ASKING_BACK * bool(_ASKS_BACK.match(match[0])) for match in found]

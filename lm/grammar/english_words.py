@@ -84,7 +84,7 @@ def ids_of(codec: Codec, listed: str) -> Ints:
     if codec.tokenizer.verbatim:
         words += [word.capitalize() for word in words]
     ids = codec.vocabulary.ids_of(words)
-    return ids[ids != UNKNOWN]
+    return ids[ids != UNKNOWN]  # type: ignore[no-any-return]
 
 
 def listed_roles(codec: Codec) -> Ints:

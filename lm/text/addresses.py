@@ -202,6 +202,6 @@ def address_parts(codec: "Codec", left: Ints, right: Ints, counts: Ints | None) 
         for side in (left, right)
     )
     if codec.tokenizer.name != "chars":  # a letter is never free, and gives nothing away
-        parts |= codec.is_word & (tied_share > 1 - 1e-9)
+        parts |= tied_share > 1 - 1e-9
     parts[:FIRST_WORD] = False
     return parts

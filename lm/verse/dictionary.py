@@ -98,8 +98,8 @@ def _derived(word: str) -> Iterator[list[Phones]]:
     if "-" in word:
         parts = [pronunciations(part) for part in word.split("-")]
         # In a compound, a part of one syllable takes what stress the line gives it.
-        phones = (_demoted(part[0]) if len(stresses(part[0])) == 1 else part[0] for part in parts)
-        yield [sum(phones, ())] if all(parts) else []
+        sounds = (_demoted(part[0]) if len(stresses(part[0])) == 1 else part[0] for part in parts)
+        yield [sum(sounds, ())] if all(parts) else []
         return
     if word.endswith("'d"):
         past = _listed(word[:-2] + "ed")
@@ -110,13 +110,13 @@ def _derived(word: str) -> Iterator[list[Phones]]:
             yield [_without_last_vowel(found[0])] if found and written[0] == "'" else found
     if word.endswith("e'er") and (whole := _listed(word[:-4] + "ever")):
         yield [(*whole[0][:-2], "R")]
-    for ending, dropped, sounds in _ENDINGS:
+    for ending, dropped, added in _ENDINGS:
         stem = word.removesuffix(ending)
         if stem != word and len(stem) > 1:
             # `lov'd` is from `love`, but `rot'st` is not from `rote`.
             stems = [stem + letter for letter in dropped[:: -1 if stem[-1] in "cgsuvz" else 1]]
             for phones in filter(None, map(_simple, [*stems, re.sub(r"(.)\1$", r"\1", stem)])):
-                yield [_with_ending(phones[0], tuple(sound.split())) for sound in sounds]
+                yield [_with_ending(phones[0], tuple(sound.split())) for sound in added]
     for beginning, sound in _BEGINNINGS.items():
         if word.startswith(beginning) and len(word) > len(beginning) + 2:
             yield [(*sound.split(), *rest) for rest in pronunciations(word[len(beginning) :])]

@@ -24,15 +24,16 @@ from lm.verse.stanzas import Rhyme, Verses, fill
 from lm.writing import rules
 from lm.writing.drafts import FRESH, Drafter, Drafts, Opening, Sentence, Source
 from lm.writing.prefixes import fitting_places
-from lm.writing.seams import Joint
+from lm.writing.seams import Joint, gumbel
 from lm.writing.steering import Steering
 from lm.writing.voice import Voice
 from lm.writing.walks import Phrases
-from lm.writing.writer import Line, write
+from lm.writing.writer import Line, Rule, write
 
 _SENTENCES_A_LINE = 60  # to choose among, for each line of a poem that rhymes
 _FEWEST_SENTENCES = 30
 _CHOICE = 3
+_WHIM = 0.6
 _SHARES_OF_A_SUBJECT = (1 / 6000, 1 / 400)  # of the words: enough to say, and not said of all
 _FOR_THE_SUBJECT = 1.2
 _FOR_A_RELATED_WORD = 1.2  # times its lift
@@ -84,13 +85,14 @@ class Poet:
         may_end = None if asked.rhyme is None else self._rhyming_with(asked.rhyme)
         lines = sum(len(stanza.scheme) for stanza in stanzas)
         wanted = max(_SENTENCES_A_LINE * lines * (is_iambic and lines > 1), _FEWEST_SENTENCES)
+        whims = partial(gumbel, _WHIM, random)
         said: set[str] = set()
         poems = []
         for done in range(count):
             progress("Writing", done, count)
             subject = self._subject(asked, random)
             poem = _Poem(
-                Wishes(self._merit_before(subject, random), may_end), subject, wanted + done
+                Wishes(self._merit_before(subject, random), whims, may_end), subject, wanted + done
             )
             for stanza in stanzas:
                 poem.chosen += self._stanza(stanza, poem, asked, said, random)
@@ -158,7 +160,7 @@ class Poet:
         brief = voice.brief_for(
             [Source(drafter, _CHOICE)], replace(asked.steering, allow_copies=True)
         )
-        required = [
+        required: list[Rule] = [
             *brief.required,
             partial(self._is_new, metre, typed),
             brief.finisher.needs_no_mending,
@@ -192,7 +194,7 @@ class Poet:
             return rules.not_copied(self._voice.index)(drafts)
         stops = self._line_ends(drafts, metre, typed)[1]
         shares = copied_shares(self._voice.index, Ragged(drafts.tokens.values, np.append(0, stops)))
-        return (shares.reshape(stops.shape) < COPIED_SHARE).all(axis=1)  # type: ignore[no-any-return]
+        return shares.reshape(stops.shape).max(axis=1) < COPIED_SHARE  # type: ignore[no-any-return]
 
     def _described(
         self, lines: Sequence[Line], metre: Metre, typed: int, subject: list[int]

@@ -57,7 +57,7 @@ class Prosody:
         words, codec = material.words, material.marks.codec
         self.is_english = isinstance(material.grammar, English)
         if not self.is_english and not isinstance(material.grammar, Korean):
-            raise LmError("verse needs English or Korean text, whose syllables Quoth can count")
+            raise LmError("verse needs whole sentences of English or Korean, and this has too few")
         if self.is_english and codec.tokenizer.cuts_words:
             raise LmError("English verse needs whole words: use the words tokenizer")
         self._spelled = [_bare(token) for token in codec.vocabulary.tokens]
@@ -85,7 +85,7 @@ class Prosody:
         return patterns
 
     def syllables(self, starts: Ints, stops: Ints) -> Ints:
-        return self.before.take(stops) - self.before.take(starts)  # type: ignore[no-any-return]
+        return self.before.take(stops) - self.before.take(starts)
 
     def keeps(
         self, metre: Metre, starts: Ints, stops: Ints, offsets: Ints | int
@@ -146,7 +146,7 @@ class Prosody:
         if self.is_english:
             is_leading |= (roles == Role.OTHER) & (shifted(roles, -1) == Role.OTHER)
             is_leading |= among(shifted(roles, -1), Role.OBJECT, Role.SUBJECT_OR_OBJECT)
-        return (words.pauses > RUNS_ON) & ~among(roles, *_WEAK) | ~is_leading  # type: ignore[no-any-return]
+        return (words.pauses > RUNS_ON) & ~among(roles, *_WEAK) | ~is_leading
 
     @cached_property
     def _can_rhyme(self) -> Mask:

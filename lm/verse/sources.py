@@ -26,6 +26,7 @@ class Wishes(NamedTuple):
     """What one poem wants of its sentences."""
 
     merit_before: Floats  # a running sum over the words of the text
+    whims: Callable[[int], Floats]  # luck for each piece, or every poem would take the same best
     may_end: Mask | None = None  # for each token: it has the rhyme that was asked for
 
 
@@ -52,7 +53,7 @@ class MetricalSplicer:
         heads, tails = _wished(heads, wishes), self._ending_well(_wished(tails, wishes), wishes)
         if middles:
             middles = _wished(middles[0], wishes), middles[1]
-            drafter = partial(self._over_two_lines, heads, middles, tails)
+            drafter: Drafter = partial(self._over_two_lines, heads, middles, tails)
         else:
             drafter = pooled([partial(self._join, heads, tails), partial(self._join, tails, heads)])
         return partial(_at_a_cost, drafter, _FOR_A_LOOSER_JOINT * joint)
@@ -96,7 +97,7 @@ class MetricalSplicer:
         furthest = before.searchsorted(starts + second.stop - first.start) - 1
         ends, begins = heads.cut_within(nearest, np.minimum(furthest, tails.stops))
         ends, begins = ends.repeat(len(first)), begins.repeat(len(first))
-        offsets = np.resize(np.array(first), len(ends))
+        offsets: Ints = np.resize(np.array(first), len(ends))
         cuts = offsets + before.take(heads.stops.take(ends)) - starts.take(begins)
         spans = tails.starts.take(begins), heads.stops.take(ends)
         fits = self._prosody.keeps(metre, *spans, offsets)[0]
@@ -206,7 +207,7 @@ def _cuts_in(syllables: int) -> range:
 
 def _wished(pieces: Pieces, wishes: Wishes) -> Pieces:
     merits = wishes.merit_before.take(pieces.stops) - wishes.merit_before.take(pieces.starts)
-    return pieces.with_merits(pieces.merits + merits.astype(np.float32))
+    return pieces.with_merits(pieces.merits + merits.astype(np.float32) + wishes.whims(len(pieces)))
 
 
 def _some(merits: Floats, count: int, random: "np.random.Generator") -> Ints:

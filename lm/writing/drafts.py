@@ -97,7 +97,7 @@ class Drafts:
     def ends(self) -> Ints:
         """Two columns: where the text has each draft's first token, and its last."""
         bounds = self.tokens.bounds
-        return self.places[np.column_stack([bounds[:-1], bounds[1:] - 1])]
+        return self.places[np.column_stack([bounds[:-1], bounds[1:] - 1])]  # type: ignore[no-any-return]
 
 
 Drafter = Callable[[int, "np.random.Generator"], Drafts]

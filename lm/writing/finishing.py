@@ -1,17 +1,18 @@
 """The last touches that make a drawn sentence read as finished text."""
 
+import re
 from functools import cached_property
 
 import numpy as np
 import regex
 
-from lm.arrays import Ints, Mask
+from lm.arrays import Ints, Mask, sort_with_order
 from lm.grammar.words import tokens_where
 from lm.text.addresses import in_address
 from lm.text.capitals import USUAL
 from lm.text.codec import Codec
-from lm.text.tokenizers import WORD
-from lm.text.vocabulary import END
+from lm.text.tokenizers import JOINER, WORD
+from lm.text.vocabulary import END, UNKNOWN
 from lm.writing.drafts import FRESH, NOWHERE, Drafts
 
 _CLOSERS = dict(zip("([{“«「『《〈（【\"'", ")]}”»」』》〉）】\"'", strict=True))
@@ -19,6 +20,7 @@ PAIRED_MARKS = "".join(sorted({*_CLOSERS, *_CLOSERS.values()}))
 _SMILEY = r"(?<!\S)[:;=]-?[()](?!\w)"
 # Words and smileys are matched only to be passed over: the apostrophe of `'tis` is no quote.
 _MARK = regex.compile(rf"(?i)(?:{WORD}|{_SMILEY})(*SKIP)(*FAIL)|[{regex.escape(PAIRED_MARKS)}]")
+_MAY_BE_A_MARK = re.compile(rf"[{re.escape(PAIRED_MARKS)}](?<!\w'(?=\w))")
 # Any other last mark, such as `~`, `^^` or an emoji, shows where a sentence ends.
 _BARE_END = regex.compile(r"""(?r)[\p{L}\p{N}]\p{M}*[%\p{Pe}\p{Pf}"']*\Z""")
 _PAUSES = ",;:—-"
@@ -48,27 +50,64 @@ class Finisher:
     def _spelled(self, drafts: Drafts) -> list[tuple[str, bool]]:
         if drafts.spelled or not len(drafts):
             return drafts.spelled
-        tokens, opening = drafts.tokens, drafts.opening
-        texts = self.codec.decode(tokens.closed(), opening.opens_sentence, self._case(drafts))
-        last_tokens = tokens.values.take(tokens.bounds[1:] - 1)
+        opening, ids, cases = drafts.opening, drafts.tokens.closed(), self._case(drafts)
+        suspect, mended = np.ones(len(drafts), np.bool_), np.zeros(len(drafts), np.bool_)
+        if opening == FRESH:
+            is_stray, mended, suspect = self._strays(ids)
+            ids, cases = ids[~is_stray], None if cases is None else cases[~is_stray]
+        texts = self.codec.decode(ids, opening.opens_sentence, cases)
+        last_tokens = ids.take((ids == END).nonzero()[0] - 1)
         for row in (self._dangles.take(last_tokens) & drafts.finished).nonzero()[0].tolist():
             texts[row] = close(texts[row], self.ends_with_marks)
         for row in (~drafts.finished).nonzero()[0].tolist():
             texts[row] += "…"
-        suspect = tokens.sums(self._has_paired_mark.take(tokens.values)) > 0
         if opening != FRESH:
-            touch = self.codec.joins_left.take(tokens.values.take(tokens.bounds[:-1]))
+            touch = self.codec.joins_left.take(drafts.tokens.values.take(drafts.tokens.bounds[:-1]))
             touch |= opening.touches_next or not opening.text[-1:].strip()
             pairs = zip(touch.tolist(), texts, strict=True)
             texts = [opening.text + " " * (not touches) + text for touches, text in pairs]
-            suspect[:] = True
-        mended = [False] * len(texts)
         for row in suspect.nonzero()[0].tolist():
             if unmatched := unmatched_marks(texts[row]):
                 texts[row] = mend(texts[row], unmatched, len(opening.text)) or texts[row]
-                mended[row] = unmatched[-1] >= len(opening.text)  # a typed mark is not its fault
-        drafts.spelled.extend(zip(texts, mended, strict=True))
+                mended[row] |= unmatched[-1] >= len(opening.text)  # a typed mark is not its fault
+        drafts.spelled.extend(zip(texts, mended.tolist(), strict=True))
         return drafts.spelled
+
+    def _strays(self, ids: Ints) -> tuple[Mask, Mask, Mask]:
+        """Most rows have only marks whose spacing shows which way they face, and those are matched
+        here, in bulk. Gives the marks with no partner, the rows that had one, and the rows whose
+        text has to be read instead."""
+        ends, places = (ids == END).nonzero()[0], self._has_paired_mark.take(ids).nonzero()[0]
+        rows, faces = ends.searchsorted(places), self._faces.take(ids.take(places))
+        is_unclear, had_one = np.zeros((2, len(ends)), np.bool_)
+        is_unclear[rows[faces == 0]] = True
+        keys, order = sort_with_order(rows * len(_CLOSERS) + np.maximum(np.abs(faces) - 1, 0))
+        places, rows, faces = places.take(order), rows.take(order), faces.take(order)
+        opens_a_pair = np.append(
+            (keys[1:] == keys[:-1]) & (faces[:-1] > 0) & (faces[1:] < 0), False
+        )
+        is_lone = ~(opens_a_pair | np.roll(opens_a_pair, 1))[: len(rows)] & ~is_unclear.take(rows)
+        is_lone &= ~((faces == -len(_CLOSERS)) & self._ends_in_s.take(ids.take(places - 1)))
+        is_stray = np.zeros(len(ids), np.bool_)
+        is_stray[places[is_lone]] = had_one[rows[is_lone]] = True
+        return is_stray, had_one, is_unclear
+
+    @cached_property
+    def _faces(self) -> Ints:
+        """For each token: a number for the quote that it opens, minus that if it closes it, or 0."""
+        faces = np.zeros(len(self.codec.vocabulary), np.int8)
+        for number, (opener, closer) in enumerate(_CLOSERS.items(), 1):
+            if opener not in "([{" and not self.codec.tokenizer.verbatim:  # `:)` closes nothing
+                faces[self.codec.vocabulary.ids_of([opener + JOINER, JOINER + closer])] = (
+                    number,
+                    -number,
+                )
+        faces[UNKNOWN] = 0
+        return faces
+
+    @cached_property
+    def _ends_in_s(self) -> Mask:
+        return tokens_where(self.codec, lambda word: word.endswith("s"), self.codec.is_word)
 
     def _case(self, drafts: Drafts) -> Ints | None:
         """As typed, but for a word that opens a piece: its capital may have opened a sentence."""
@@ -82,7 +121,7 @@ class Finisher:
 
     def _is_address_start(self, drafts: Drafts) -> Mask:
         tokens = drafts.tokens.closed()
-        return in_address(self.codec, tokens).compress(tokens != END) & (drafts.places != NOWHERE)
+        return in_address(self.codec, tokens).compress(tokens != END) & (drafts.places != NOWHERE)  # type: ignore[no-any-return]
 
     @cached_property
     def is_pause(self) -> Mask:
@@ -105,8 +144,8 @@ def unmatched_marks(text: str) -> list[int]:
     text = text.replace("‘", "'").replace("’", "'")  # as the tokenizer reads them
     open_marks: list[int] = []
     strays = []
-    for mark in _MARK.finditer(text):
-        place, character = mark.start(), mark[0]
+    for place in _marks_in(text):
+        character = text[place]
         may_open, may_close = _faces(text, place)
         if may_close and open_marks and character == _CLOSERS[text[open_marks[-1]]]:
             open_marks.pop()
@@ -115,6 +154,19 @@ def unmatched_marks(text: str) -> list[int]:
         elif text[place - 1 : place + 1] != "s'":  # the lovers' quarrel
             strays.append(place)
     return sorted(strays + open_marks)
+
+
+def _marks_in(text: str) -> list[int]:
+    """Only an apostrophe or a smiley's mouth needs its chunk read, which is slow."""
+    places = []
+    for mark in _MAY_BE_A_MARK.finditer(text):
+        place = mark.start()
+        if mark[0] in "'()":
+            first, stop = text.rfind(" ", 0, place) + 1, text.find(" ", place) % (len(text) + 1)
+            if all(found.start() != place for found in _MARK.finditer(text, first, stop)):
+                continue
+        places.append(place)
+    return places
 
 
 def _faces(text: str, place: int) -> tuple[bool, bool]:

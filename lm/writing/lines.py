@@ -2,20 +2,22 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
-from lm.arrays import Mask
 from lm.errors import LmError, OptionError
 from lm.options import MAX_BEAM, MAX_SENTENCES, check_range
 from lm.progress import Progress, silent
-from lm.writing.drafts import FRESH, Drafts, Opening, Sentence
+from lm.writing import rules
+from lm.writing.drafts import FRESH, Opening, Sentence
 from lm.writing.finishing import with_stop
 from lm.writing.steering import Steering
 from lm.writing.voice import Voice
 from lm.writing.walks import Phrases
-from lm.writing.writer import Brief, Line, Rule, write
+from lm.writing.writer import Brief, Line, write
 
+_LINES_REMEMBERED = 50
 _USES_A_SENTENCE = 8  # a subject needs so many to give each sentence something else to say
 
 
@@ -33,25 +35,33 @@ def generate(
         check_range("the number of sentences from a beam", count, 1, MAX_BEAM)
         if about or steering.sentences > 1:
             raise OptionError("a beam finds single sentences, and cannot be given a subject")
-    each = for_each_sentence(steering, opening)
-    is_said = any(_holds(opening.history, phrase) for phrase in about)
-    brief = voice.brief(each, opening, () if is_said else about)
-    if steering.beam is not None:
-        lines = write(replace(brief, best_first=True, draws_once=True), count, random, progress)
-    else:
-        lines = write(brief, count, random, progress)
-    if len(lines) < (count if steering.beam is None else 1):
-        raise nothing_found(steering)
+    lines = first_sentences(voice, count, opening, about, steering, random, progress)
     if steering.sentences == 1:
-        return [voice.sentence(line, steering) for line in lines]
+        return voice.sentences(lines, steering)
     paragraphs = []
     for done, line in enumerate(lines):
         progress("Writing", done, count)
-        more = go_on(voice, line, about, steering, random)
-        paragraphs.append(
-            paragraph(voice, [voice.sentence(one, steering) for one in [line, *more]])
-        )
+        paragraphs.append(paragraph(voice, go_on(voice, line, about, steering, random), steering))
     return paragraphs
+
+
+def first_sentences(
+    voice: Voice,
+    count: int,
+    opening: Opening,
+    about: Phrases,
+    steering: Steering,
+    random: "np.random.Generator",
+    progress: Progress,
+) -> list[Line]:
+    is_said = any(_holds(opening.history, phrase) for phrase in about)
+    brief = voice.brief(for_each_sentence(steering, opening), opening, () if is_said else about)
+    if steering.beam is not None:
+        brief = replace(brief, best_first=True, draws_once=True)
+    lines = write(brief, count, random, progress)
+    if len(lines) < (count if steering.beam is None else 1):
+        raise nothing_found(steering)
+    return lines
 
 
 def nothing_found(steering: Steering) -> LmError:
@@ -71,8 +81,9 @@ def for_each_sentence(steering: Steering, opening: Opening = FRESH) -> Steering:
 def go_on(
     voice: Voice, first: Line, about: Phrases, steering: Steering, random: "np.random.Generator"
 ) -> list[Line]:
-    """The rest of a paragraph: on its first sentence's subject, and under the same label."""
-    about = about or _subject(voice, first, steering.sentences)
+    """A whole paragraph: the rest is on its first sentence's subject, and under its label."""
+    if steering.sentences > 1 and not about:
+        about = _subject(voice, first, steering.sentences)
     lines = [first]
     while left := steering.sentences - len(lines):
         each = steering
@@ -87,30 +98,23 @@ def go_on(
         if best is None:
             raise nothing_found(steering)
         lines.append(best)
-    return lines[1:]
+    return lines
 
 
 def following(voice: Voice, brief: Brief, lines: list[Line]) -> Brief:
     """For a line that keeps to the label of those before it, and uses none of their pieces."""
     said = {line.text for line in lines}
-    wanted: list[Rule] = [
-        lambda drafts: np.array([text not in said for text in brief.finisher.texts(drafts)])
-    ]
-    spliced = [line.draft.ends[0] for line in lines[-50:] if not line.drafts.are_walks]
-    if spliced and (splicer := voice.splicer):
-        bounds = splicer.material.bounds
-        used = bounds.searchsorted(np.ravel(spliced), "right") - 1
-
-        def fits(drafts: Drafts) -> Mask:
-            sentences = bounds.searchsorted(drafts.ends, "right") - 1
-            is_alike = splicer.groups.take(sentences[:, 0]) == splicer.groups[used[0]]
-            return is_alike & ~np.isin(sentences, used).any(axis=1) | drafts.are_walks  # type: ignore[no-any-return]
-
-        wanted.append(fits)
+    wanted = [rules.of_text(brief.finisher, lambda text: text not in said)]
+    wanted.append(rules.no_piece_of(lines[-_LINES_REMEMBERED:]))
+    if (splicer := voice.splicer) and not lines[0].drafts.are_walks:
+        wanted.append(partial(splicer.is_in_group, int(splicer.groups_of(lines[0].draft)[0])))
     return replace(brief, wanted=[*brief.wanted, *wanted])
 
 
-def paragraph(voice: Voice, sentences: list[Sentence]) -> Sentence:
+def paragraph(voice: Voice, lines: list[Line], steering: Steering) -> Sentence:
+    sentences = voice.sentences(lines, steering)
+    if len(sentences) == 1:
+        return sentences[0]
     finish = str if voice.fit.codec.tokenizer.verbatim else with_stop
     copied = None if sentences[0].copied is None else any(part.copied for part in sentences)
     return Sentence(" ".join(finish(part.text) for part in sentences), copied)

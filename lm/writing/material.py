@@ -58,7 +58,7 @@ class Material:
         is_habit = is_bare.sum() > _BARE_ENDINGS_TO_BE_A_HABIT * is_last.sum()
         is_closed = (words.pauses >= SEMICOLON) & (np.maximum(closers, has_mark) >= SEMICOLON)
         if not is_habit:
-            return is_closed  # type: ignore[no-any-return]
+            return is_closed
         closes = np.bincount(words.endings, words.pauses >= STOP) / np.bincount(words.endings).clip(
             1
         )
@@ -85,7 +85,7 @@ class Material:
 
     def has_quote(self, starts: Ints, stops: Ints) -> Mask:
         """Inside the span. One after its last word is simply left behind."""
-        return self._quotes_before.take(starts) < self._quotes_before.take(stops - 1)  # type: ignore[no-any-return]
+        return self._quotes_before.take(starts) < self._quotes_before.take(stops - 1)
 
     def is_plain(self, starts: Ints, stops: Ints) -> Mask:
         """Has only everyday words, speaks of nobody absent, and asks nothing."""
@@ -107,7 +107,7 @@ class Material:
     def subjects(self, starts: Ints, stops: Ints) -> Ints:
         """Two columns of bits for each span: a Bloom filter of its content words."""
         running = self._subjects_before
-        return running.take(stops, axis=0) ^ running.take(starts, axis=0)  # type: ignore[no-any-return]
+        return running.take(stops, axis=0) ^ running.take(starts, axis=0)
 
     @cached_property
     def _quotes_before(self) -> Ints:

@@ -1,6 +1,7 @@
 """The places in the corpus from which a typed prefix can best go on."""
 
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
@@ -40,7 +41,7 @@ class Fits:
     ends_unit: Mask  # and they end its unit
 
     def take(self, rows: Ints) -> "Fits":
-        arrays = {
+        arrays: dict[str, Any] = {
             name: value for name, value in vars(self).items() if isinstance(value, np.ndarray)
         }
         return replace(self, **{name: array.take(rows) for name, array in arrays.items()})

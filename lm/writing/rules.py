@@ -1,6 +1,6 @@
 """Rules that need to know nothing of the voice but how its tokens are spelled."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 import numpy as np
 
@@ -13,7 +13,7 @@ from lm.text.vocabulary import END
 from lm.writing.drafts import Drafts
 from lm.writing.finishing import Finisher
 from lm.writing.steering import Steering
-from lm.writing.writer import Rule
+from lm.writing.writer import Line, Rule
 
 
 def words_added(codec: Codec, drafts: Drafts) -> Ints:
@@ -56,7 +56,7 @@ def address_tokens(codec: Codec, drafts: Drafts) -> Mask:
     found = in_address(codec, closed).compress(closed != END)
     typed = len(drafts.opening.history) - 1
     if typed:
-        return found[np.arange(len(found)) - whole.bounds[:-1].repeat(whole.lengths) >= typed]  # type: ignore[no-any-return]
+        return found[np.arange(len(found)) - whole.bounds[:-1].repeat(whole.lengths) >= typed]
     return found
 
 
@@ -72,6 +72,12 @@ def ends_with_a_question_mark(is_question_mark: Mask, wanted: bool) -> Rule:
     return lambda drafts: (
         (drafts.tokens.sums(is_question_mark.take(drafts.tokens.values)) > 0) == wanted
     )
+
+
+def no_piece_of(lines: Iterable[Line]) -> Rule:
+    """It neither starts nor ends where one of these did."""
+    used = [line.draft.ends[0] for line in lines if not line.drafts.are_walks]
+    return lambda drafts: np.isin(drafts.ends, used).sum(axis=1) == 0
 
 
 def for_walks(rule: Rule) -> Rule:

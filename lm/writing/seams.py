@@ -145,7 +145,7 @@ def find_seams(material: Material, joint: Joint) -> Seams:
         may_cut &= material.grammar.counts.take(shifted(words.stems, 1)) > 1
     else:
         classes = material.word_classes.astype(np.int64)
-        kinds = _hashed(shifted(classes, 1) << 32 | classes, 30)
+        kinds = _hashed(shifted(classes, 1) << 32 | classes, 30).astype(np.int64)
         joints = (words.forms, last, shifted(words.forms, -1))
     kinds = ((kinds << 3 | words.pauses_before) << 6 | clauses.states) << 2 | clauses.outlooks
     cuts = may_cut.nonzero()[0].astype(np.int32)

@@ -20,9 +20,10 @@ _FEWEST_WORDS = 7  # fewer leave little room for two pieces that are both worth 
 _LEAST_CHARACTERS_A_WORD = 3
 _CHOICE = 8
 _LUCK = 0.35  # in log odds, so that a head does not always get the same tail
-_HEADS_FOR_VARIETY = 150  # with fewer clauses to start from, joins within clauses fill in
+_HEADS_FOR_VARIETY = 100  # with fewer clauses to start from, joins within clauses fill in
 _SHARE_TO_KEEP_APART = 0.1  # a label this large, such as a sentiment, is never mixed with another
 _PLACES_AFTER_A_PREFIX = 300
+_DRAWS_OF_A_PIECE = 5  # at once
 _FOR_THE_SUBJECT_LAST = -1.0  # in a remark
 _FOR_USING_A_PIECE_AGAIN = -0.8  # in one batch
 
@@ -65,7 +66,13 @@ class Splicer:
         """For each sentence. A line takes its pieces from one group."""
         speakers = self.material.speakers
         is_large = np.bincount(speakers) >= _SHARE_TO_KEEP_APART * len(speakers)
-        return (is_large.cumsum() * is_large * (len(self._parts) == 1)).take(speakers)
+        return (is_large.cumsum() * is_large * (len(self._parts) == 1)).take(speakers)  # type: ignore[no-any-return]
+
+    def groups_of(self, drafts: Drafts) -> Ints:
+        return self.groups.take(self.material.bounds.searchsorted(drafts.ends[:, 0], "right") - 1)
+
+    def is_in_group(self, group: int, drafts: Drafts) -> Mask:
+        return (self.groups_of(drafts) == group) | drafts.are_walks  # type: ignore[no-any-return]
 
     def is_usable(self, starts: Ints, stops: Ints, addresses: bool, part: int = 0) -> Mask:
         """Which spans of words belong to the voice, and hold nothing that it may not write."""
@@ -82,7 +89,7 @@ class Splicer:
     def is_own(self, starts: Ints, stops: Ints, addresses: bool) -> Mask:
         """Usable by any of the parts."""
         parts = range(len(self._parts))
-        return np.any([self.is_usable(starts, stops, addresses, part) for part in parts], axis=0)
+        return np.any([self.is_usable(starts, stops, addresses, part) for part in parts], axis=0)  # type: ignore[no-any-return]
 
     def seams(self, joint: Joint, addresses: bool) -> list[Seams]:
         """One for each part."""
@@ -185,6 +192,12 @@ class Splicer:
         random: "np.random.Generator",
     ) -> Drafts:
         """From heads and the tails that suit them, or from tails and the heads that suit them."""
+        # Where many lines are wanted of few pieces, each needs more luck to find another partner.
+        crowding = count / (_DRAWS_OF_A_PIECE * max(len(pieces), 1))
+        count, order = (
+            int(count / max(crowding, 1)),
+            replace(order, luck=order.luck * (1 + min(crowding, 3))),
+        )
         rows = random.integers(max(len(pieces), 1), size=2 * count if len(pieces) else 0)
         rows = rows[pieces.lengths.take(rows) < order.most * COPIED_SHARE][:count]
         drawn = pieces.take(rows)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lm.arrays import Floats, Ints, largest, sort_with_order, spread
+from lm.arrays import Floats, Ints, Mask, largest, sort_with_order, spread
 from lm.text.structure import PARAGRAPH
 from lm.writing.material import Material
 
@@ -26,7 +26,9 @@ class Topic(NamedTuple):
 
 
 class Topics:
-    def __init__(self, material: Material) -> None:
+    def __init__(self, material: Material, own_sentences: Mask | None) -> None:
+        """Only a voice's own sentences are searched."""
+        self._own = own_sentences
         self._material = material
         words = material.words
         if (material.opens == PARAGRAPH).all():  # items, such as reviews, in no order
@@ -38,7 +40,12 @@ class Topics:
 
     @cached_property
     def _by_stem(self) -> tuple[Ints, Ints]:
-        stems, places = sort_with_order(self._material.words.stems)
+        words = self._material.words
+        own = (
+            np.arange(len(words)) if self._own is None else self._own[words.sentences].nonzero()[0]
+        )
+        stems, order = sort_with_order(words.stems.take(own))
+        places = own.take(order).astype(np.int32)
         return stems.searchsorted(np.arange(len(self._material.grammar.counts) + 1)), places
 
     def uses(self, tokens: Sequence[int]) -> Ints:
@@ -62,7 +69,7 @@ class Topics:
         expected = grammar.counts.take(seen) * here.sum() / grammar.counts.sum()
         lift = np.zeros(len(grammar.counts), np.float32)
         lift[seen] = np.log((here + _USES_TO_BE_SURE) / (expected + _USES_TO_BE_SURE)).clip(0)
-        return lift * grammar.is_content  # type: ignore[no-any-return]
+        return lift * grammar.is_content
 
     def of(self, keywords: Sequence[Sequence[int]]) -> Topic:
         """Each keyword is the tokens of its forms. The most telling come first."""

@@ -113,7 +113,7 @@ class Voice:
     @cached_property
     def topics(self) -> Topics:
         assert self.splicer is not None
-        return Topics(self.splicer.material)
+        return Topics(self.splicer.material, self.own_sentences)
 
     @cached_property
     def is_name(self) -> Mask:
@@ -121,7 +121,7 @@ class Voice:
         codec = self.finisher.codec
         found = np.zeros(len(codec.vocabulary), np.bool_)
         found[codec.capitals.tokens_in(codec.vocabulary)[codec.capitals.usual]] = True
-        return found & (listed_roles(codec) == Role.OTHER)
+        return found & (listed_roles(codec) == Role.OTHER)  # type: ignore[no-any-return]
 
     def warm_up(self) -> None:
         if not self.is_plain and self.splicer:
@@ -174,12 +174,15 @@ class Voice:
         ]
         return Brief(sources, finisher, required, wanted, polish)
 
-    def sentence(self, line: Line, steering: Steering) -> Sentence:
+    def sentences(self, lines: list[Line], steering: Steering) -> list[Sentence]:
         if steering.allow_copies or self.fit.text is None:
-            return Sentence(line.text, None)
-        if not line.is_flawed and steering.beam is None:
-            return Sentence(line.text, False)
-        return Sentence(line.text, not rules.not_copied(self.index)(line.draft)[0])
+            return [Sentence(line.text, None) for line in lines]
+        is_new = rules.not_copied(self.index)
+        was_checked = steering.beam is None
+        return [
+            Sentence(line.text, (line.is_flawed or not was_checked) and not is_new(line.draft)[0])
+            for line in lines
+        ]
 
     def splicer_for(self, steering: Steering) -> Splicer | None:
         return None if self.is_plain or steering.picks_tokens else self.splicer
@@ -234,7 +237,7 @@ class Voice:
 
     def has_only_own_words(self, drafts: Drafts) -> Mask:
         is_borrowed = self.subjects.uses.take(self.model_ids.take(drafts.tokens.values)) == 0
-        return drafts.tokens.sums(is_borrowed) == 0
+        return drafts.tokens.sums(is_borrowed) == 0  # type: ignore[no-any-return]
 
     def _is_in_voice(self, drafts: Drafts) -> Mask:
         """Enough of its pairs of tokens are the label's own."""
@@ -244,7 +247,7 @@ class Voice:
         nodes = trie.find(2, np.roll(ids, 1), ids)
         is_own = (nodes >= 0) & (trie.counts.take(nodes) > 0)
         is_own[tokens.bounds[:-1]] = False
-        return tokens.sums(is_own) >= _LEAST_SHARE_IN_VOICE * np.maximum(tokens.lengths - 1, 1)  # type: ignore[no-any-return]
+        return tokens.sums(is_own) >= _LEAST_SHARE_IN_VOICE * np.maximum(tokens.lengths - 1, 1)
 
     @cached_property
     def _pauses_a_word(self) -> float:

@@ -21,7 +21,7 @@ from lm.writing.steering import Steering
 Phrases = Sequence[Sequence[int]]
 
 _CHAINS_KEPT = 3
-_CHOICE = 8
+_CHOICE = 24
 _BEST_WORDS = 8  # a shorter walk is likely a copy, and a longer one rambles
 _FOR_A_WORD_OFF = 0.15
 _ENDS_IN_A_MARK = regex.compile(r"(?r)[^\p{L}\p{N}]\p{M}*\Z")

@@ -6,7 +6,7 @@ A sentence, a review, a reply, a scene and a sonnet differ only in their briefs.
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from itertools import repeat
 
 import numpy as np
 
@@ -40,7 +40,8 @@ class Brief:
     draws_once: bool = False  # from a source that would only give the same drafts again
 
 
-class Line(NamedTuple):
+@dataclass(slots=True)
+class Line:
     text: str
     drafts: Drafts  # it is one row of these
     row: int
@@ -82,14 +83,17 @@ def write(
                     break
                 limit = count - len(good) + 10
                 group = group.take(np.arange(limit)) if len(group) > 2 * limit else group
-                for row, text in enumerate(brief.finisher.texts(group)):
-                    repeats = 0 if brief.allow_repeats else times_seen[text]
-                    if met == len(rules) and not repeats:
-                        good.append(Line(text, group, row, False))
+                texts = brief.finisher.texts(group)
+                lines = map(Line, texts, repeat(group), range(len(texts)), repeat(met < len(rules)))
+                if brief.allow_repeats and met == len(rules):
+                    good += lines
+                for line in lines:
+                    repeats = 0 if brief.allow_repeats else times_seen[line.text]
+                    times_seen[line.text] += 1
+                    if line.is_flawed or repeats:
+                        flawed.append(((-min(met, serious), repeats, -met), line))
                     else:
-                        rank = (-min(met, serious), repeats, -met)
-                        flawed.append((rank, Line(text, group, row, met < len(rules))))
-                    times_seen[text] += 1
+                        good.append(line)
                 del good[count:]
             drawn += size
             flawed = sorted(flawed, key=lambda ranked: ranked[0])[: count - len(good)]

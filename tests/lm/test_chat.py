@@ -15,10 +15,10 @@ from tests.lm.test_generation import words
     ],
 )
 def test_chat_answers_about_the_telling_word_and_never_repeats(request, name, message, word):
-    chat = request.getfixturevalue(name).chat(seed=1)
-    replies = [chat.reply(message).text for _ in range(12)]
-    assert len(set(replies)) == 12
-    assert sum(word in reply.lower() for reply in replies) >= 10
+    model = request.getfixturevalue(name)
+    chat = model.chat(seed=1)
+    assert len({chat.reply(message).text for _ in range(12)}) == 12
+    assert sum(word in text.lower() for text in replies(model, message, 12)) >= 10
 
 
 def test_chat_never_echoes_and_always_answers(foxes):
@@ -39,7 +39,7 @@ def replies(model, message, count=8, **steering):
 @pytest.mark.parametrize(
     ("message", "answer"),
     [
-        ("Hello!", r"\b(good (morrow|day|even|morning)|hail|welcome|well met|god save)"),
+        ("Hello!", r"\b(good (morrow|day|even|morning)|hail|welcome|well met|god save|how now)"),
         ("Do you love me?", r"^(\w+, )*(ay|yes|yea|no|nay|not i|never|i do)\b"),
         ("Why do you weep?", r"^because"),
         ("Good night", r"good ?night|farewell|adieu|fare (you|thee) well"),

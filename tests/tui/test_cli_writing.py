@@ -7,7 +7,7 @@ from tests.tui.command_line import process
 
 
 def test_chat_marks_a_copied_reply(tmp_path):
-    (tmp_path / "fox.txt").write_text("red fox runs\nred hen runs\n")
+    (tmp_path / "fox.txt").write_text("Red fox runs\nRed hen runs\n")
     said = process(f"chat {tmp_path}/fox.txt", "hen\nfox\n")
     assert said.out == "Red hen runs\nRed fox runs\n"
     assert said.err.splitlines()[-2:] == [
