@@ -74,15 +74,32 @@ def warm_start(source: str, runs: int = 7) -> Start:
             echo = terminal.expect(_BEFORE_THE_INPUT + "a")
             return Start(echo - terminal.started, terminal.expect(r"\d\.\d%") - terminal.started)
 
-    with _opened(source):
+    with _opened(source):  # which also leaves it in write mode
         pass
     return Start(*map(median, zip(*(once() for _ in range(runs)), strict=True)))
 
 
-def typing(source: str, text: str = _TYPED) -> Typing:
+def typing(source: str, text: str = _TYPED, mode: str = "write") -> Typing:
     """In 24-bit colour, whose escape sequences are the longest. The text must fit on one row."""
     with _opened(source) as terminal:
+        terminal.type(f"/{mode} {text}\r")  # which builds whatever the mode needs
+        terminal.expect("bits · " if mode == "score" else "")
+        terminal.settle(1)
         return _type(terminal, text, lambda: True)
+
+
+def answer_time(source: str, line: str, shown: str, runs: int = 5) -> float:
+    """Median seconds from Enter until the screen shows what matches."""
+    with _opened(source) as terminal:
+
+        def once() -> float:
+            terminal.type(f"\x0c{line}")  # Ctrl+L clears the transcript
+            terminal.settle()
+            pressed = time.perf_counter()
+            terminal.type("\r")
+            return terminal.expect(shown) - pressed
+
+        return median(once() for _ in range(runs))
 
 
 def typing_during_training(source: str, uncached: str, text: str = _TYPED) -> Typing:
@@ -147,11 +164,19 @@ def rows() -> Iterator[Row]:
         )
 
     yield from start_up("Shakespeare", "shakespeare")
-    typed, resting = typing("shakespeare"), idle("shakespeare")
-    yield Row(
-        "Bytes sent for a key", f"median {typed.median_bytes:,.0f}, most {typed.most_bytes:,}"
-    )
-    yield keys("Key to repaint", typed)
+    for mode in ("write", "chat", "score", "verse"):
+        typed = typing("shakespeare", mode=mode)
+        sizes = f"median {typed.median_bytes:,.0f}, most {typed.most_bytes:,}"
+        yield Row(f"Bytes sent for a key: {mode}", sizes)
+        yield keys(f"Key to repaint: {mode}", typed)
+    for job, line, shown in (
+        ("a reply", "/chat Why do you weep?", r"shakespeare  \w"),
+        ("a sonnet", "/sonnet", "shows the rest"),
+    ):
+        yield Row(
+            f"Enter to {job} on the screen", duration(answer_time("shakespeare", line, shown))
+        )
+    resting = idle("shakespeare")
     yield Row("Idle for 3 s", f"{resting.bytes} bytes, {resting.cpu_seconds:.2f} s of CPU")
     all_reviews = Path("all-reviews.txt")
     all_reviews.write_text("\n".join(inputs.reviews()), encoding="utf-8")

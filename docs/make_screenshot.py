@@ -9,17 +9,20 @@ from pathlib import Path
 from textual.pilot import Pilot
 
 from tui.app.app import QuothApp
+from tui.workbench import interpreter
 from tui.workbench.recipe import Recipe
 
 SIZE = (124, 36)
 LINES = [
     "/seed 1",
     "/clear",
-    "Thou art",
+    "/chat Good morrow!",
+    "Why do you weep?",
+    "/scene Romeo Juliet --about night --turns 2",
+    "/verse Shall I compare",
+    "",
     "/about moon",
     "/explain",
-    "/score To be, or not to tweet",
-    "/chat What is love?",
 ]
 LEFT_AT_THE_PROMPT = "Good night, my g"
 
@@ -35,7 +38,7 @@ async def screenshot() -> str:
     async with app.run_test(size=SIZE) as pilot:
         await settle(pilot, app)
         for line in ["/theme quoth", *LINES, "/write"]:
-            app.session.submit(line)
+            interpreter.submit(app.session, line)
         await settle(pilot, app)
         await pilot.press(*LEFT_AT_THE_PROMPT)
         await settle(pilot, app)

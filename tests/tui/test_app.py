@@ -1,8 +1,10 @@
 """The app, through Pilot. QUOTH_UPDATE_SNAPSHOTS=1 writes the snapshots afresh."""
 
 import asyncio
+import gc
 import os
 import re
+import weakref
 from pathlib import Path
 
 import pytest
@@ -315,6 +317,15 @@ async def test_score_mode_shows_the_label_as_one_types(person, folder):
 async def test_verse_mode_shows_the_stresses_as_one_types(person, folder):
     await person.press("f12", ["The fox beneath "])
     assert person.sees(r"The fox beneath .*\n.* x   /   x/ .*\n.*▸ ")
+
+
+@in_app((130, 36))
+async def test_no_screen_keeps_a_discarded_model_alive(person, folder):
+    model = weakref.ref(person.session.main.loaded.model)
+    await person.press("f8", "escape", "f7", "escape", "f4", ["The red"], "enter")
+    await person.enter("/order 2")
+    gc.collect()  # Textual's closed screens are in cycles of their own
+    assert model() is None
 
 
 @in_app()

@@ -85,8 +85,8 @@ def stresses(text: str, scansion: "Scansion", margin: Line | None = None) -> Dra
 
 def classification(text: str, found: "Classification", pulls: "Sequence[Pull]") -> Drawing:
     """The likeliest label, with the words that pulled most towards it and towards the next."""
-    strong = [pull for pull in pulls if pull.strength >= _NOTICEABLE_PULL]
-    strong.sort(key=lambda pull: -pull.strength)
+    ranked = sorted(pulls, key=lambda pull: -pull.strength)
+    strong = [pull for pull in ranked if pull.strength >= _NOTICEABLE_PULL] or ranked[:1]
     line = [Span(f"{found.label} {percent(found.probability, 0)}", "figure")]
     for label in dict.fromkeys([found.label, *(pull.label for pull in strong)]):
         words = [text[pull.start : pull.stop] for pull in strong if pull.label == label]
