@@ -111,7 +111,7 @@ def _estimated(trie: Trie, facts: Facts) -> Backoff:
         options = replace(options, weights=facts["weights"])  # as they were learned
     smoothing = BY_NAME[options.smoothing](trie, options)
     counts, words = smoothing.counts, trie.edges[1]
-    if counts.min() < 0 or counts[END] < 1 or counts[words:].min(initial=1) < 1:
+    if counts.min() < 0 or not counts[END:words].any() or counts[words:].min(initial=1) < 1:
         raise ValueError("its counts cannot be right")
     return estimate(smoothing)
 

@@ -16,6 +16,7 @@ from lm.text.vocabulary import END, FIRST_WORD, Vocabulary
 
 _ROUNDING = 1e-3  # above log10(1)
 _MOST_LOG10_WEIGHT = 99
+_SUFFIXES_TO_FOLLOW = 50_000
 _TYPES = {"keys": "<i8", "log10": "<f4", "backoff": "<f4", "suffixes": "<i4", "text.ids": "<i4"}
 
 Checks = Iterator[tuple[str, object]]  # what is checked, and whether it holds
@@ -72,7 +73,7 @@ def _ngram_checks(words: int, facts: Facts, arrays: Arrays) -> Checks:
     yield "sizes", words >= FIRST_WORD and trie.context_count == len(arrays["backoff"])
     for name in {"keys", "log10", "counts", "suffixes"} & arrays.keys():
         yield "sizes", len(arrays[name]) == trie.edges[-1]
-    yield "counts", not facts["options"] or trie.counts is not None
+    yield "counts", not facts["options"] or arrays["counts"][END] == facts["sentences"]
     yield "n-grams", np.array_equal(trie.keys[:words], unigram_keys(words))
     for order in range(2, trie.order + 1):
         if len(parents := trie.parents[trie.level(order)]):
@@ -85,6 +86,9 @@ def _ngram_checks(words: int, facts: Facts, arrays: Arrays) -> Checks:
     ]
     for checks in map_shards(partial(_block_checks, trie, arrays), shards):
         yield from checks
+    if "suffixes" in arrays:  # following them all would take as long as the rest together
+        some = slice(words, None, 1 + len(trie) // _SUFFIXES_TO_FOLLOW)
+        yield "suffixes", np.array_equal(trie.words[arrays["suffixes"][some]], trie.words[some])
 
 
 def _block_checks(trie: Trie, arrays: Arrays, shard: tuple[int, slice]) -> list[tuple[str, bool]]:

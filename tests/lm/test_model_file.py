@@ -133,6 +133,8 @@ def changed(place, value):
         ("counts", changed(4, -1)),
         ("suffixes", changed(-1, 18)),
         ("suffixes", changed(-1, -1)),
+        ("suffixes", changed(-1, 3)),
+        ("counts", np.zeros_like),
         ("suffixes", lambda suffixes: suffixes[:-1]),
         ("vocabulary", changed(0, ord("x"))),
         ("vocabulary", changed(7, ord("\t"))),
