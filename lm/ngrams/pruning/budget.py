@@ -19,8 +19,8 @@ _TIMES_THE_MEDIAN = 4
 def within_budget(backoff: Backoff, budget: int, by_counts: bool, progress: Progress) -> Backoff:
     """`by_counts` says that the trie's counts are those of the text that the model describes.
 
-    N-grams that were seen once go first, the lightest first: the model overrates what they add, so
-    relative entropy would keep them over better ones. The rest go by relative entropy.
+    N-grams that were seen once, or twice if longer than trigrams, go first, the lightest first. The
+    model overrates them, so relative entropy would keep them over better ones. The rest go by that.
     """
     if len(backoff.trie) <= budget:
         return backoff
@@ -32,11 +32,12 @@ def within_budget(backoff: Backoff, budget: int, by_counts: bool, progress: Prog
     progress("Pruning", 0, 3)
     traffic = _traffic(backoff, by_counts)
     trie, masses = traffic.trie, _masses(traffic)
+    orders = np.arange(2, trie.order + 1, dtype=np.int8).repeat(trie.sizes[1:])
     if by_counts and trie.counts is not None:
-        is_rare = trie.counts[traffic.words :] <= 1
+        is_rare = trie.counts[traffic.words :] <= 1 + (orders > 3)
+        masses = np.ldexp(masses, -orders)  # the longer a rare one is, the more it is overrated
     else:
-        typical = masses[: trie.edges[min(trie.order, 3)] - traffic.words]
-        is_rare = masses < _TIMES_THE_MEDIAN * np.median(typical)
+        is_rare = masses < _TIMES_THE_MEDIAN * np.median(masses[orders <= 3])
     progress("Pruning", 1, 3)
     kept = _best(trie, masses + ~is_rare, max(budget, len(trie) - int(is_rare.sum())))
     backoff = with_probabilities(trie.keep(kept), traffic.probabilities[kept])
