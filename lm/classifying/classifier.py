@@ -14,7 +14,7 @@ from lm.classifying.features import FEATURES, features_of
 from lm.classifying.weights import logistic_regression, naive_bayes, sum_rows
 from lm.progress import Progress, silent
 from lm.ragged import Ragged
-from lm.text.batches import line_batches
+from lm.text.batches import line_batches, line_of
 
 _MOST_WEIGHTS = 1 << 24  # with many labels, only the commonest features are kept
 _MOST_REGRESSION_WORK = 100_000_000  # features of all lines, times labels
@@ -99,7 +99,7 @@ class Classifier:
         size = 1 + _MOST_SCORES // len(self.names)
         for batch in line_batches(lines):
             for first in range(0, len(batch), size):
-                chances = self._probabilities(batch[first : first + size])
+                chances = self._probabilities(list(map(line_of, batch[first : first + size])))
                 names = [self.names[label] for label in chances.argmax(axis=1).tolist()]
                 found += map(Classification, names, chances.max(axis=1).tolist())
         return found

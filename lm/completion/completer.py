@@ -9,7 +9,6 @@ import numpy as np
 
 from lm.arrays import Floats, Mask, largest
 from lm.completion.blend import LONGEST_CONTEXT, Blend, can_blend
-from lm.completion.corrections import Corrector
 from lm.completion.ranking import Ranker, Ranking
 from lm.completion.recent import RecentWords, words_in
 from lm.completion.typed import LineReader, Suggestion, Typed
@@ -52,22 +51,12 @@ class Completer:
         if self.codec.tokenizer.name == "chars":
             self.continuer = Continuer(self.codec, self.backoff, self.reader, self._after)
 
-    @classmethod
-    def of(cls, fit: Fit) -> "Completer":
-        return cls(fit)
-
-    @property
-    def corrector(self) -> Corrector:
-        return self._ranker.corrector
-
     def warm_up(self) -> None:
         """Builds the indexes that a long context, a slip and a new word need."""
         _ = self.lexicon.by_initials
-        self.offers(
-            Typed("", "warmq", [START, *self.lexicon.first_tokens[:LONGEST_CONTEXT].tolist()]),
-            5,
-            None,
-        )
+        self.ghost("a. a.b ", None)
+        history = [START, *self.lexicon.first_tokens[:LONGEST_CONTEXT].tolist()]
+        self.offers(Typed("", "warmq", history), _LEAST_RANKED, None)
 
     def complete(self, line: str, count: int, recent: RecentWords | None) -> list[Completion]:
         line = unicodedata.normalize("NFC", line)

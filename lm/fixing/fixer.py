@@ -15,7 +15,7 @@ from lm.fixing.readings import Reader
 from lm.fixing.spacing import has_hangul, respace
 from lm.progress import Progress
 from lm.ragged import Ragged
-from lm.text.batches import line_batches
+from lm.text.batches import line_batches, line_of
 
 _MOST_SENTENCES = 300_000  # to learn spacing from
 
@@ -31,6 +31,7 @@ class Fixer:
         """`sentences` gives at most so many sentences to learn Korean spacing from."""
         fixed: list[Fixed] = []
         for batch in line_batches(lines):
+            batch = list(map(line_of, batch))
             progress("Fixing", len(fixed), None)
             composed = [unicodedata.normalize("NFC", line).replace("\n", "\r") for line in batch]
             if self._gaps is None and self._knows_korean and any(map(has_hangul, composed)):

@@ -9,14 +9,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lm.arrays import Floats, Ints, Mask, bounds_of
+from lm.arrays import Floats, Ints, Mask, blocks, bounds_of
 from lm.fixing.network import Network
 from lm.progress import Progress
 from lm.words.characters import LINE_END, SPACE, code_points, ngram_hashes
 
 MARGIN = 4  # line ends before, between and after lines, so that no n-gram spans two
 _BITS = 22
-_GAPS_TO_LEARN_FROM = 600_000  # by the networks; the counts take in all
+_GAPS_TO_LEARN_FROM = 400_000  # by the networks; the counts take in all
+_GAPS_AT_ONCE = 1 << 14
+_OVERLAP = 100  # more than a word's length
 _ODDS_AGAINST = 3  # a space, at a gap of which nothing is known
 _PSEUDOCOUNT = 0.5
 _TRUST_IN_A_CLUE = 0.25
@@ -108,6 +110,14 @@ class GapModel:
 
     def log_odds(self, codes: Ints) -> Floats:
         """Of a space before each character of an unspaced text, its outer margins apart."""
+        pieces = []
+        for block in blocks(0, len(codes) - 2 * MARGIN, _GAPS_AT_ONCE):
+            first = max(0, block.start - _OVERLAP)
+            odds = self._log_odds(codes[first : block.stop + _OVERLAP + 2 * MARGIN])
+            pieces.append(odds[block.start - first : block.stop - first])
+        return np.concatenate(pieces)
+
+    def _log_odds(self, codes: Ints) -> Floats:
         clues, odds = self._ngram_clues(codes)
         odds += self._first.correction(clues)
         return odds + self._second.correction(self._word_clues(codes, odds))
@@ -143,10 +153,10 @@ class GapModel:
 
 def _as_clues(counts: Floats) -> Floats:
     """From pairs of rows, with a space and without, to pairs of log odds and amount of evidence."""
-    spaced, joined = counts[0::2], counts[1::2]
-    evidence = np.log(spaced + joined + 1)
-    np.log((_ODDS_AGAINST * spaced + _PSEUDOCOUNT) / (joined + _PSEUDOCOUNT), out=spaced)
-    joined[:] = evidence
+    for spaced, joined in zip(counts[0::2], counts[1::2], strict=True):
+        odds = (_ODDS_AGAINST * spaced + _PSEUDOCOUNT) / (joined + _PSEUDOCOUNT)
+        np.log(spaced + joined + 1, out=joined)
+        np.log(odds, out=spaced)
     return counts
 
 

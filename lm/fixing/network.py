@@ -2,12 +2,13 @@
 
 import numpy as np
 
-from lm.arrays import Floats, Mask
+from lm.arrays import Floats, Mask, blocks
 
 _HIDDEN = 64
 _BATCH = 512
 _LEARNING_RATE = 0.01
 _MOST_STEPS = 1_500
+_EVENTS_AT_ONCE = 2048  # which stay in the processor's cache
 _MOST_PASSES = 4
 
 
@@ -54,4 +55,5 @@ class Network:
         return np.maximum(hidden, 0, out=hidden)
 
     def correction(self, clues: Floats) -> Floats:
-        return self._second @ self._hidden(clues)
+        pieces = blocks(0, clues.shape[1], _EVENTS_AT_ONCE)
+        return np.concatenate([self._second @ self._hidden(clues[:, piece]) for piece in pieces])
