@@ -13,7 +13,7 @@ from typing import BinaryIO
 
 from lm.errors import LmError
 
-ENDING_SIGNALS = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
+_ENDING_SIGNALS = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
 
 _drafts: set[Path] = set()
 
@@ -69,7 +69,9 @@ def _draft_of(target: Path) -> Iterator[Path]:
     draft = target.with_name(f".{target.name[:100]}.{os.urandom(4).hex()}.part")
     # Left to itself, such a signal ends Python at once, and no `finally` runs.
     can_catch = threading.current_thread() is threading.main_thread()
-    fatal = [one for one in ENDING_SIGNALS if can_catch and signal.getsignal(one) is signal.SIG_DFL]
+    fatal = [
+        one for one in _ENDING_SIGNALS if can_catch and signal.getsignal(one) is signal.SIG_DFL
+    ]
     _drafts.add(draft)
     try:
         for number in fatal:

@@ -76,6 +76,7 @@ def expand(facts: Facts, packed: Arrays) -> tuple[Facts, Arrays]:
         )
     )
     trie = decode_trie(arrays, edges)
+    trie.omitted = facts["omitted"]
     if "lexicon.lengths" in arrays:
         arrays["lexicon.words"] = _joined_words(arrays).closed()
     if "counts" in arrays:
@@ -117,8 +118,8 @@ def _estimated(trie: Trie, facts: Facts) -> Backoff:
 
 
 def _follows_from_counts(backoff: Backoff, facts: Facts) -> bool:
-    """Not so once some are pruned, or where a small label leans on the whole corpus."""
-    if not facts["options"] or any(facts["options"]["prune"]):
+    """Not so once repeated n-grams are pruned, or where a small label leans on the whole corpus."""
+    if not facts["options"] or max(facts["options"]["prune"], default=0) > 1:
         return False
     try:
         again = _estimated(backoff.trie, facts)

@@ -8,6 +8,7 @@ import numpy as np
 from lm.arrays import Floats, Ints, blocks
 from lm.derived import Arrays, all_below
 from lm.files.container import Facts
+from lm.files.model_file import SUFFIX_ARRAY
 from lm.ngrams.trie import ROOT, Trie, unigram_keys
 from lm.options import MAX_ORDER, SMOOTHINGS
 from lm.parallel import map_shards
@@ -119,8 +120,8 @@ def _text_checks(words: int, facts: Facts, arrays: Arrays) -> Checks:
         yield "capitals", len(cases) == len(ids) and cases.dtype == np.uint8
     if (line_ends := arrays.get("text.line_ends")) is not None:
         yield "line ends", len(line_ends) == len(ids) and line_ends.dtype == np.bool_
-    if (suffix_array := arrays.get("text.suffix_array")) is not None:
-        yield "index", all_below(suffix_array, len(suffix_array))
+    for name in {"text.suffix_array", SUFFIX_ARRAY} & arrays.keys():
+        yield "index", all_below(arrays[name], len(arrays[name]))
 
 
 def _are_sentences(ids: Ints, words: int) -> bool:

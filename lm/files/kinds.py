@@ -76,10 +76,8 @@ def check_output(path: Path) -> None:
             f"{path} would be taken for a KenLM binary, which Quoth does not write: name a .quoth "
             "file, or an .arpa file for KenLM's build_binary"
         )
-    is_misleading = (
-        inner == (".quoth" if suffix == ".gz" else ".arpa") or suffix in _PACKED_SUFFIXES
-    )
-    if path.name == "-" or (is_misleading and suffix not in (".arpa", ".lm")):
+    other_kind = ".quoth" if saves_as_arpa(path) else ".arpa"
+    if path.name == "-" or inner == other_kind or suffix in _PACKED_SUFFIXES:
         raise LmError(f"cannot write {path}: name a .quoth, .arpa or .arpa.gz file")
     if not path.parent.is_dir():
         raise LmError(f"cannot write {path}: there is no folder {path.parent}")

@@ -21,6 +21,8 @@ from lm.text.tokenizers import BY_NAME
 from lm.text.vocabulary import Vocabulary
 from lm.words.lexicon import Lexicon
 
+SUFFIX_ARRAY = "text.index.suffix_array.order"
+
 
 def take_apart(fit: Fit, keep_text: bool) -> tuple[Facts, Arrays]:
     """With the text go the indexes that were built."""
@@ -34,6 +36,7 @@ def take_apart(fit: Fit, keep_text: bool) -> tuple[Facts, Arrays]:
         "weights": fit.weights,
         "notes": fit.notes,
         "edges": trie.edges,
+        "omitted": [int(count) for count in trie.omitted],
         "has_chosen_part": fit.has_chosen_part,
     }
     arrays: Arrays = {"keys": trie.keys, "log10": fit.backoff.log10, "backoff": fit.backoff.weights}
@@ -90,7 +93,7 @@ def _codec_arrays(prefix: str, codec: Codec) -> Arrays:
 
 def put_together(facts: Facts, arrays: Arrays) -> Fit:
     codec = _codec("", facts, arrays)
-    trie = Trie(arrays["keys"], facts["edges"], arrays.get("counts"))
+    trie = Trie(arrays["keys"], facts["edges"], arrays.get("counts"), facts.get("omitted", ()))
     if "suffixes" in arrays:
         trie.suffixes = arrays["suffixes"]
     lexicon = None
@@ -111,7 +114,7 @@ def put_together(facts: Facts, arrays: Arrays) -> Fit:
         has_chosen_part=facts.get("has_chosen_part", False),
     )
     if "text.suffix_array" in arrays:  # where version 1 kept its one index
-        arrays = arrays | {"text.index.suffix_array.order": arrays["text.suffix_array"]}
+        arrays = arrays | {SUFFIX_ARRAY: arrays["text.suffix_array"]}
     for prefix, indexes in _indexes(fit):
         for path, array in _under(prefix, arrays).items():
             name, part = path.split(".", 1)

@@ -21,7 +21,7 @@ from lm.progress import Progress, silent
 from lm.text.tokenizers import BY_NAME
 
 Target = str | os.PathLike[str] | BinaryIO
-Recipe = tuple[Callable[..., Fit], tuple[Any, ...]]  # a function and its arguments
+Remaking = tuple[Callable[..., Fit], tuple[Any, ...]]  # a function and its arguments
 
 _ROUNDED = "no complete counts give this model back, so its probabilities were rounded slightly"
 # What a header or arrays that make no sense can raise.
@@ -114,7 +114,7 @@ def _stamp(path: Path) -> tuple[int, int] | None:
     return status.st_size, status.st_mtime_ns
 
 
-def pickled(fit: Fit) -> Recipe:
+def pickled(fit: Fit) -> Remaking:
     """How to make the fit again: from its file while that is unchanged, else from its arrays."""
     origin = _origins.get(fit)
     if origin and _stamp(origin.path) == origin.stamp:
@@ -122,7 +122,7 @@ def pickled(fit: Fit) -> Recipe:
     return _from_arrays, (*take_apart(fit, fit.text is not None), [*map(pickled, fit.parts)])
 
 
-def _from_arrays(facts: Facts, arrays: Arrays, parts: list[Recipe]) -> Fit:
+def _from_arrays(facts: Facts, arrays: Arrays, parts: list[Remaking]) -> Fit:
     fit = put_together(facts, arrays)
     return replace(fit, parts=tuple(make(*arguments) for make, arguments in parts))
 

@@ -35,7 +35,7 @@ class Trie:
              number is its word's id.
     edges    the nodes of n words are `edges[n - 1] : edges[n]`.
     counts   int32, how often each occurs; START counts the sentences. None for an ARPA model.
-    omitted  by order, how many n-grams that occur once were left out to save memory.
+    omitted  by order, how many n-grams that occur once were left out. Estimation does not need them.
     """
 
     def __init__(
@@ -184,7 +184,13 @@ class Trie:
         for block in blocks(0, len(keys)):
             parents, words = keys[block] >> 32, keys[block] & 0xFFFFFFFF
             keys[block] = pack_keys(numbers.take(parents), numbers.take(words))
-        return Trie(keys, edges, None if self.counts is None else spill.compress(self.counts, kept))
+        if self.counts is None:
+            return Trie(keys, edges)
+        omitted = self.omitted.copy()
+        for index, (first, stop) in enumerate(pairwise(self.edges)):
+            for block in blocks(first, stop):
+                omitted[index] += int(np.count_nonzero((self.counts[block] == 1) & ~kept[block]))
+        return Trie(keys, edges, spill.compress(self.counts, kept), omitted)
 
 
 def unigram_keys(vocabulary_size: int) -> Ints:

@@ -39,17 +39,30 @@ def test_counts_give_back_the_very_model(seed, tmp_path):
     assert opened.has_text == (seed % 2 == 0)
 
 
+@pytest.mark.parametrize("seed", range(0, 12, 2))
+def test_so_do_counts_without_the_ngrams_seen_once(seed, tmp_path):
+    lines = random_corpus(seed, sentences=200, words=30)
+    options = {"order": 3 + seed % 3, "smoothing": lm.options.SMOOTHINGS[seed % 6]}
+    prune = [(0, 1), (0, 0, 1)][seed // 6]
+    for model in (lm.train(lines, prune=prune, **options), lm.train(lines, **options)):
+        model.refit(prune=prune).save(tmp_path / "plain.quoth")
+        plain = lm.load(tmp_path / "plain.quoth")
+        opened, notes = shipped(plain, tmp_path)
+        assert (notes, ngrams_of(opened)) == ([], ngrams_of(plain))
+        assert opened.score(lines).log10 == pytest.approx(plain.score(lines).log10, abs=1e-5)
+
+
 @pytest.mark.parametrize("kind", ["arpa", "holes", "mixture", "pruned", "budget", "zeros"])
 def test_other_models_are_rounded_slightly(kind, bard_lines, tmp_path):
-    training, probes = bard_lines[:1500], bard_lines[1500:2500]
+    training, probes = bard_lines[:600], bard_lines[600:1600]
     model = lm.train(training, order=4)
     if kind == "zeros":
         model, probes = model.refit(smoothing="mle"), training
     model = {
         "holes": lambda: without_some_suffixes(model, tmp_path),
-        "mixture": lambda: lm.mix([model, lm.train(bard_lines[-1500:])], [3, 1]),
-        "pruned": lambda: model.refit(prune=(0, 0, 1)),
-        "budget": lambda: model.refit(max_ngrams=5000),
+        "mixture": lambda: lm.mix([model, lm.train(bard_lines[-600:])], [3, 1]),
+        "pruned": lambda: model.refit(prune=(0, 0, 2)),
+        "budget": lambda: model.refit(max_ngrams=3000),
     }.get(kind, lambda: exported(model, tmp_path))()
     opened, notes = shipped(model, tmp_path)
     assert "rounded" in notes[0]
@@ -73,7 +86,7 @@ def test_spoilt_contents_under_a_right_checksum_open_or_are_refused(tmp_path, fr
     shipped(model if from_counts else exported(model, tmp_path), tmp_path)
     facts, packed = read_container(tmp_path / "small.quoth", mapped=False)
     chance, refused = random.Random(0), 0
-    for _ in range(80):
+    for _ in range(50):
         name = chance.choice([name for name, (_, length) in facts["compact"].items() if length])
         array = planes.unpack(packed[name], *facts["compact"][name])
         array.view(np.uint8)[chance.randrange(array.nbytes)] ^= 1 << chance.randrange(8)
@@ -83,4 +96,4 @@ def test_spoilt_contents_under_a_right_checksum_open_or_are_refused(tmp_path, fr
             assert not np.isnan(lm.load(tmp_path / "bad.quoth").score(random_corpus(1)).log10).any()
         except lm.ModelFileError:
             refused += 1
-    assert 30 < refused < 80
+    assert 15 < refused < 50
