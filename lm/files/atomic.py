@@ -25,16 +25,18 @@ def replacing(path: Path, *, private: bool = False) -> Iterator[BinaryIO]:
     mode = 0o600 if private else 0o666
     try:
         _remove_abandoned_drafts(target)
-        with _draft_of(target) as draft:
-            with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as stream:
-                _hold(stream)
-                if not private and target.exists():
-                    draft.chmod(stat.S_IMODE(target.stat().st_mode))
-                yield stream
-                stream.flush()
-                if target.exists():  # a power cut must not cost the old file too
-                    os.fsync(stream.fileno())
-                draft.replace(target)  # while it is still held
+        with (
+            _draft_of(target) as draft,
+            open(draft, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as stream,
+        ):
+            _hold(stream)
+            if not private and target.exists():
+                draft.chmod(stat.S_IMODE(target.stat().st_mode))
+            yield stream
+            stream.flush()
+            if target.exists():  # a power cut must not cost the old file too
+                os.fsync(stream.fileno())
+            draft.replace(target)  # while it is still held
     except OSError as error:
         raise LmError(f"cannot write {path}: {error.strerror or error}") from error
 

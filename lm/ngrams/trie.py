@@ -35,7 +35,7 @@ class Trie:
              number is its word's id.
     edges    the nodes of n words are `edges[n - 1] : edges[n]`.
     counts   int32, how often each occurs; START counts the sentences. None for an ARPA model.
-    omitted  by order, how many n-grams that occur once were left out. Estimation does not need them.
+    omitted  by order, how many n-grams that occur once were left out, which estimation allows.
     """
 
     def __init__(
