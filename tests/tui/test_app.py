@@ -268,6 +268,8 @@ async def test_a_chat_export_asks_whose_voice_and_then_talks(person, folder):
     assert len(re.findall(r"line \d · seed \d", "\n".join(person.rows()))) == 1
     await person.press("ctrl+y")
     assert person.app.clipboard == person.session.generator.passage(4).text
+    await person.press(["half a mess"], "ctrl+g", ["an"], "enter")
+    assert (person.session.main.loaded.speaker, person.typed) == ("Ann", "half a mess")
 
 
 @in_app()

@@ -270,6 +270,14 @@ def test_commands_and_their_arguments_complete(foxes, tmp_path):
     assert lines("/top")[0] == "/top "
 
 
+def test_a_completion_in_japanese_brings_no_space(tmp_path):
+    lines = ["今日は図書館で本を読みました。", "昨日は図書館で友達に会いました。"]
+    sitting = Sitting(recipe_of(write(tmp_path, "ja.txt", lines)))
+    offered = [one.line for one in interpreter.suggest(sitting.session, "今日は図").suggestions]
+    assert offered[0].startswith("今日は図書")
+    assert not any(" " in line for line in offered)
+
+
 def test_the_manual_lists_every_command_as_the_table_has_it():
     manual = (Path(__file__).parents[2] / "docs" / "app.md").read_text(encoding="utf-8")
     documented = re.findall(r"^\| `(/[^`]+)` \| (.+) \|$", manual.replace("\\|", "|"), re.MULTILINE)

@@ -5,6 +5,7 @@ import pytest
 from rich.cells import cell_len
 
 from tui.workbench.drawing import charts
+from tui.workbench.drawing.annotations import interlinear
 from tui.workbench.drawing.lines import Span, bar, fit, paragraph, side_by_side, text_of, wrap
 from tui.workbench.figures import width
 from tui.workbench.text.keyboard import one_line, whole_characters
@@ -46,6 +47,18 @@ def test_marks_and_decomposed_hangul_take_their_real_width(text, cells):
 def test_columns_stay_aligned_beside_hangul():
     draw = side_by_side(paragraph(Span("정말 재미있는 영화 good")), paragraph(Span("b")))
     assert {cell_len(text_of(row).partition("│")[0]) for row in draw(23)} == {11}
+
+
+@pytest.mark.parametrize("columns", range(8, 20))
+def test_marks_stay_under_their_words_and_within_the_columns(columns):
+    pairs = [
+        (Span(word), Span(word[0].upper()))
+        for word in ["to", "be", "or", "not", "정말", "wherefore"]
+    ]
+    rows = list(map(text_of, interlinear(pairs, [Span("1 ")])(columns)))
+    assert max(map(cell_len, rows)) <= columns
+    for words, marks in zip(rows[::2], rows[1::2], strict=True):
+        assert [word[0].upper() for word in words[2:].split()] == marks.split()
 
 
 def test_a_bar_is_as_long_as_its_share_and_a_tiny_one_shows():

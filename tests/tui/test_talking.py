@@ -21,7 +21,7 @@ def fables(tmp_path):
 
 
 def test_a_chat_export_asks_whose_voice_only_when_it_is_first_opened(chat):
-    assert (chat.requests(), chat.text("result")) == ([("choose", "talk")], "")
+    assert (chat.requests(), chat.text("result")) == ([("ask", "talk")], "")
     chat.say("/talk off", "/order 2")
     assert chat.requests() == Sitting(None).requests() == []
 

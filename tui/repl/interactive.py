@@ -112,7 +112,7 @@ class LineRepl:
                 self._app.renderer.clear()
             case UiAction("offer", text) if not self._buffer.text:
                 self._buffer.document = Document(text)
-            case UiAction("browse" | "choose", command) if not self._buffer.text:
+            case UiAction("browse" | "choose" | "ask", command) if not self._buffer.text:
                 self._buffer.document = Document(f"/{command or 'add'} ")
                 self._buffer.start_completion()
 

@@ -29,9 +29,10 @@ class UiAction:
     """Something that only the interface can do.
 
     `offer` puts its text at the prompt, and `choose` lists the arguments of the command named.
+    `ask` is `choose` unbidden, so it gives way to someone who is typing.
     """
 
-    action: Literal["copy", "clear", "quit", "offer", "browse", "choose"]
+    action: Literal["copy", "clear", "quit", "offer", "browse", "choose", "ask"]
     text: str = ""
 
 

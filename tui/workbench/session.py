@@ -145,7 +145,7 @@ class Session:
             self.tell(Changed("tips"))
         if asks_voice and not loaded.label and voices.is_chat_log(loaded.model):
             self.note("Whose voice should answer? /talk chooses, at any time.")
-            self.tell(UiAction("choose", "talk"))
+            self.tell(UiAction("ask", "talk"))
             return
         safety = {name: value for name, value in self.settings.controls.items() if name == "avoid"}
         for prompt in greeting.prompts_for(loaded):

@@ -140,7 +140,9 @@ class MainScreen(Screen[None]):
             case UiAction("clear"):
                 self.repl.transcript.clear()
                 self.repl.show_hints()
-            case UiAction("choose", command) if self.is_active and not self.prompt.text:
+            case UiAction("ask") if self.prompt.text:
+                pass
+            case UiAction("choose" | "ask", command) if self.is_active:
                 self.action_pane("repl")
                 self.action_choose(command)
             case UiAction("offer", text) if not self.prompt.text:

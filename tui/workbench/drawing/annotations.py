@@ -42,8 +42,9 @@ def interlinear(pairs: Sequence[tuple[Span, Span]], margin: Line | None = None) 
             if used + cell > columns:
                 lines += [[indent], [indent]]
                 used = 0
-            lines[-2] += [*fit([word], cell), Span(" ")]
-            lines[-1] += [*fit([mark], cell), Span(" ")]
+            gap = Span(" " * bool(used))
+            lines[-2] += [gap, *fit([word], cell)]
+            lines[-1] += [gap, *fit([mark], cell)]
             used += cell + 1
         return lines
 

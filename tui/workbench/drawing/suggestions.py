@@ -7,6 +7,7 @@ from tui.workbench.drawing.lines import Drawing, Line, Span, bar, fit, muted
 from tui.workbench.figures import percent, width
 
 SHOWN = 5
+GUESSED = "guessed"  # the remark on a word that the corpus lacks
 
 
 class Choice(NamedTuple):
@@ -31,7 +32,8 @@ def listing(suggestions: Sequence[Choice], chosen: int | None = None) -> Drawing
         lines = []
         for index, (_, label, probability, remark, _) in enumerate(suggestions):
             marked = index == chosen
-            line = [Span("▸ " if marked else "  ", "key"), Span(label, "chosen" * marked)]
+            role = "chosen" if marked else "muted" * (remark == GUESSED)
+            line = [Span("▸ " if marked else "  ", "key"), Span(label, role)]
             if probability is None:
                 names = min(longest + 4, columns)
                 lines.append(fit([*fit(line, names), muted(remark)] if remark else line, columns))

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 import lm
-from tui.workbench.drawing.suggestions import SHOWN, Choice
+from tui.workbench.drawing.suggestions import GUESSED, SHOWN, Choice
 from tui.workbench.storage.settings import WORDS_FILE, read_private
 
 if TYPE_CHECKING:
@@ -48,6 +48,20 @@ class OwnWords:
         with self._lock:
             found = model.complete(line, SHOWN, recent=self._recent)
         return [
-            Choice(one.text + " ", one.word + " ?" * one.corrected, one.probability)
+            Choice(
+                one.text + _space_after(one.text),
+                one.word + " ?" * one.corrected,
+                one.probability,
+                GUESSED * one.guessed,
+            )
             for one in found
         ]
+
+
+def _space_after(text: str) -> str:
+    """None in scripts such as Japanese and Thai."""
+    import regex
+
+    from lm.text.tokenizers import UNSPACED_SCRIPTS
+
+    return "" if regex.match(f"[{UNSPACED_SCRIPTS}ー。、！？]", text[-1:]) else " "
