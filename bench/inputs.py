@@ -58,10 +58,14 @@ def reviews() -> list[str]:
     return [review for file in review_files() for review in corpora.load(file)]
 
 
+def opened(*sources: str) -> lm.Model:
+    return Opener(for_writing=True).open(Recipe(sources)).model
+
+
 @cache
 def review_model() -> lm.Model:
     """Of all 200,000, through Okt, and left in the cache."""
-    return Opener(for_writing=True).open(Recipe(review_files())).model
+    return opened(*review_files())
 
 
 @cache
@@ -71,7 +75,7 @@ def shakespeare() -> list[str]:
 
 @cache
 def bard() -> lm.Model:
-    return Opener(for_writing=True).open(Recipe()).model
+    return opened("shakespeare")
 
 
 @cache

@@ -1,6 +1,5 @@
 """Timing, and the rows of the table."""
 
-import os
 import statistics
 import subprocess
 import sys
@@ -54,14 +53,3 @@ def run(*command: object, stdin: bytes = b"") -> str:
     if done.returncode:
         raise RuntimeError(f"{command} failed: {done.stderr.decode()[-500:]}")
     return done.stdout.decode()
-
-
-def time_and_peak_bytes(*command: object) -> tuple[float, int]:
-    """Measured from a small process, since a child's peak starts from its parent's size."""
-    script = (
-        "import resource, subprocess, sys, time; start = time.perf_counter();"
-        "subprocess.run(sys.argv[1:], check=True);"
-        "print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
-    )
-    elapsed, peak = run(sys.executable, "-c", script, *command).split()
-    return float(elapsed), int(peak) * (1 if os.uname().sysname == "Darwin" else 1024)

@@ -1,43 +1,37 @@
-"""Generation beside markovify, and chat beside cobe."""
+"""Generation beside markovify."""
 
+import random
 import re
 import statistics
-from collections import Counter
 from collections.abc import Iterator
-from functools import partial
 
+import corpora
 import lm
 from bench import inputs
 from bench.inputs import count_words
-from bench.measure import Row, duration, medians, seconds, versus
-
-_MESSAGES = 200
-_FUNCTION_WORDS = 150  # the commonest words of a corpus; any other is a content word
+from bench.measure import Row, medians, versus
 
 
 def english() -> Iterator[Row]:
     yield from _generation("Shakespeare", inputs.bard(), inputs.shakespeare())
-    yield from _chat("Shakespeare", inputs.shakespeare(), with_cobe=True)
 
 
 def korean() -> Iterator[Row]:
-    tokenized = inputs.review_tokens().training
-    same_tokens = lm.train(tokenized, tokenizer="whitespace")
-    yield from _generation("reviews, the same tokens", same_tokens, tokenized)
     yield from _generation(
         "reviews, morphemes against words", inputs.review_model(), inputs.reviews()
     )
-    yield from _chat("reviews", inputs.reviews(), with_cobe=False)
+    yield _one_sentiment()
 
 
 def _generation(name: str, model: lm.Model, lines: list[str]) -> Iterator[Row]:
     import markovify
 
     peer = markovify.Text(None, parsed_sentences=[line.split() for line in lines]).compile()
+    trigrams = model.refit(order=3)
     written: dict[str, list[str]] = {}
 
     def ours() -> None:
-        written["ours"] = [line.text for line in model.generate(20_000, allow_copies=True)]
+        written["ours"] = [line.text for line in trigrams.generate(20_000, allow_copies=True)]
 
     def theirs() -> None:
         written["theirs"] = [" ".join(peer.chain.walk()) for _ in range(20_000)]
@@ -46,60 +40,52 @@ def _generation(name: str, model: lm.Model, lines: list[str]) -> Iterator[Row]:
     each = [
         time * 1e6 / count_words(written[who]) for time, who in zip(times, written, strict=True)
     ]
-    yield versus(
-        f"Generate 1M words, copies allowed: {name}", each[0], "markovify, compiled", each[1]
+    yield versus(f"Sample 1M words of trigrams: {name}", each[0], "markovify, compiled", each[1])
+
+    many, few = medians(
+        lambda: model.generate(1000), lambda: [peer.make_sentence() for _ in range(50)]
     )
+    yield versus(f"Write 1,000 new lines: {name}", many, "markovify", few * 20)
+    one, other = medians(model.generate, peer.make_sentence, runs=101)
+    yield versus(f"Write one new line: {name}", one, "markovify", other)
 
-    def their_new_one() -> None:
-        while not peer.make_sentence():
-            pass
-
-    many, few = medians(lambda: model.generate(1000), lambda: [their_new_one() for _ in range(100)])
-    yield versus(f"Generate 1,000 new sentences: {name}", many, "markovify", few * 10)
-    one, other = medians(model.generate, their_new_one, runs=101)
-    yield versus(f"Generate one new sentence: {name}", one, "markovify", other)
-    sentences = model.generate(1000, seed=0)
-    copies, repeats = sum(bool(s.copied) for s in sentences), 1000 - len(set(sentences))
-    yield Row(f"Of 1,000 new sentences: {name}", f"{copies} marked copied, {repeats} repeats")
-
-
-def _words(text: str) -> list[str]:
-    return re.findall(r"\w[\w']*", text.lower().replace("’", "'"))
+    real = [line for line in lines if 8 <= len(line.split()) <= 16]
+    new = (model.generate(300, seed=seed, min_words=8, max_words=16) for seed in range(5))
+    varieties = (
+        statistics.mean(_variety([line.text for line in some]) for some in new),
+        statistics.mean(_variety(random.Random(seed).sample(real, 300)) for seed in range(5)),
+    )
+    yield _against_real(f"Distinct words in 300 lines: {name}", *varieties)
 
 
-def _chat(name: str, lines: list[str], with_cobe: bool) -> Iterator[Row]:
-    counts = Counter(word for line in lines for word in _words(line))
-    function_words = {word for word, _ in counts.most_common(_FUNCTION_WORDS)}
-    spread_out = lines[:: len(lines) // (_MESSAGES + 40)]
-    messages = [line for line in spread_out if _content(line, function_words)][:_MESSAGES]
-    held_out = set(messages)
-    model = lm.train([line for line in lines if line not in held_out])
-    chat = model.chat(seed=0)
-    chat.reply(messages[-1])
-    times, relevant = [], 0
-    for message in messages:
-        replies: list[lm.Sentence] = []
-        times.append(seconds(lambda: replies.append(chat.reply(message))))  # noqa: B023
-        wanted = _content(message, function_words)
-        relevant += bool(wanted & _content(replies[0].text, function_words))
-    yield Row(f"Chat replies that hold a content word: {name}", f"{relevant / len(messages):.1%}")
-    if not with_cobe:
-        yield Row(f"Chat reply: {name}", duration(statistics.median(times)))
-        return
-    from cobe.brain import Brain
-
-    brain = Brain("cobe.db")
-    brain.start_batch_learning()
-    for line in lines[::10]:  # it answers for a fixed time, however much it knows
-        brain.learn(line)
-    brain.stop_batch_learning()
-    theirs = statistics.median(seconds(partial(brain.reply, message)) for message in messages[:5])
-    yield versus(f"Chat reply: {name}", statistics.median(times), "cobe", theirs)
+def _variety(lines: list[str]) -> float:
+    words = re.findall(r"\w[\w']*", " ".join(lines).lower().replace("’", "'"))
+    return len(set(words)) / len(words)
 
 
-def _content(text: str, function_words: set[str]) -> set[str]:
-    """In Korean, the nouns, verbs and adjectives of two syllables or more, as Okt tags them."""
-    if not re.search("[가-힣]", text):
-        return set(_words(text)) - function_words
-    kinds = ("Noun", "Verb", "Adjective")
-    return {word for word, tag in lm.tag(text) if tag in kinds and len(word) > 1} - function_words
+def _against_real(job: str, ours: float, real: float) -> Row:
+    return Row(job, f"{ours:.1%}", f"real text {real:.1%}", f"{ours / real:.2f}")
+
+
+def _one_sentiment() -> Row:
+    """The classifier learns from the test reviews, and the writer from the training ones."""
+    from sklearn.feature_extraction.text import TfidfVectorizer
+    from sklearn.linear_model import LogisticRegression
+    from sklearn.pipeline import make_pipeline
+
+    training, test = inputs.review_files()
+    rows = [row for batch in corpora.load(test).batches() for row in batch.to_pylist()]
+    judge = make_pipeline(
+        TfidfVectorizer(analyzer="char", ngram_range=(1, 3)), LogisticRegression()
+    )
+    judge.fit([row["text"] for row in rows], [row["label"] for row in rows])
+
+    def halves_agree(lines: list[str]) -> float:
+        split = [words for words in map(str.split, lines) if 8 <= len(words) <= 16]
+        firsts = judge.predict([" ".join(words[: len(words) // 2]) for words in split])
+        seconds = judge.predict([" ".join(words[len(words) // 2 :]) for words in split])
+        return float((firsts == seconds).mean())
+
+    written = [line.text for line in inputs.opened(training).generate(3000, seed=0)]
+    real = list(corpora.load(training))[:20_000]
+    return _against_real("Both halves of a review agree", halves_agree(written), halves_agree(real))

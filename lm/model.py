@@ -6,9 +6,6 @@ from typing import TYPE_CHECKING, Any, Unpack
 
 from lm import combining, fitting, prompts
 from lm.arrays import Ints
-from lm.chat.conversation import Chat
-from lm.chat.replier import Replier
-from lm.chat.scene import Player, Speech, play
 from lm.completion.blend import blended
 from lm.completion.completer import Completer, Completion
 from lm.completion.recent import RecentWords
@@ -36,6 +33,9 @@ from lm.writing.voice import Voice
 from lm.writing.walks import Phrases
 
 if TYPE_CHECKING:  # these are imported on first use, to keep them out of every start
+    from lm.chat.conversation import Chat
+    from lm.chat.replier import Replier
+    from lm.chat.scene import Speech
     from lm.classifying.accuracy import Accuracy
     from lm.classifying.classifier import Classification, Classifier, Pull
     from lm.fixing.edits import Fixed
@@ -241,8 +241,10 @@ class Model:
         *,
         about: str | None = None,
         **steering: Unpack[SteeringValues],
-    ) -> Chat:
+    ) -> "Chat":
         """A conversation: call its `reply(message)`."""
+        from lm.chat.conversation import Chat
+
         return Chat(self._replier, Steering(**steering), random_numbers(seed), self._subject(about))
 
     def scene(
@@ -255,8 +257,10 @@ class Model:
         seed: int | None = None,
         progress: Progress = silent,
         **steering: Unpack[SteeringValues],
-    ) -> list[Speech]:
+    ) -> "list[Speech]":
         """Two of the corpus's labels answer each other."""
+        from lm.chat.scene import Player, play
+
         check_range("the number of turns", turns, 1, MAX_TURNS)
         checked, random = Steering(**steering), random_numbers(seed)
         if self.fit.text is None or self.options is None:
@@ -450,7 +454,9 @@ class Model:
         return Poet(self._voice)
 
     @cached_property
-    def _replier(self) -> Replier:
+    def _replier(self) -> "Replier":
+        from lm.chat.replier import Replier
+
         return Replier(self._voice, self._completer.reader.tokenize)
 
     @cached_property

@@ -76,7 +76,10 @@ class Chat:
         if stock and heard.act is not None and heard.act.is_ritual and not self._about:
             cues = cues._replace(keywords=[], topic=None)
         elif known or not heard.keywords:  # a message of unknown things has changed the subject
-            subject = self._memory.subject([keyword for keyword in known if keyword.is_subject])
+            nouns = [keyword for keyword in known if keyword.is_noun]
+            # Where nobody answers anybody, the message's own verbs are all that is left to go by.
+            verbs = [] if self._voice.has_turns else [one for one in known if not one.is_noun]
+            subject = self._memory.subject([*nouns, *verbs])
             if (subject or stock) and subject != known:
                 cues = self._replier.cues(heard, subject, cues.evidence)
 
@@ -211,7 +214,7 @@ class Chat:
             yield replace(voice.brief_for(remarks, limits), draws_once=True)
             if about and (self._is_in_a_scene or not voice.has_turns):
                 yield at_clauses(about)
-            if cues.group is not None:  # a reviewer with nothing to say of it still has an opinion
+            if cues.group is not None and (is_needed or not about):  # a reviewer has opinions
                 remarks = [splicer.remarks(opening, None, limits)]
                 yield replace(voice.brief_for(remarks, limits), draws_once=True)
         if splicer and self._is_in_a_scene:

@@ -16,7 +16,10 @@ _INTRODUCTION = (
 _ASKS_THE_NAME = (
     r"(?i)\b(?:what|know|remember|say)\b.*\bmy name\b|\bwho am i\b|[내제] ?이름.*(?:뭐|뭔|기억|알)"
 )
-_ASKS_OF_ONESELF = r"(?i)\b(?:what|who|where|which|remember)\b.*\b(?:my|i)\b|(?:[내제]가|[내제] ).*(?:뭐|뭘|어디|누구|기억)"
+_ASKS_OF_ONESELF = (
+    r"(?i)\b(?:what|who|where|which|remember)\b.*\b(?:my|i)\b"
+    r"|[내제]가? .*(?:뭐|뭘|어디|누구|기억)"
+)
 _LINKS_A_QUESTION = {"like", "love", "live", "work", "favourite", "favorite", "want", "went", "go"}
 
 

@@ -30,8 +30,8 @@ _SMALL_TALK = """
     new been being be having doing other own many way time give need take come
     오늘 어제 내일 요즘 최근 혹시 정말 진짜 너무 제일 가장 그냥 완전 조금 많이 어때 어때요
     어땠어 어땠어요 어떤 무슨 어떻게 뭐야 뭐예요 있어 있어요 있나요 같아 같아요 생각 해줘
-    주세요 해주세요 하세요 가는 보고 나서 같이 아직 이제 훨씬 엄청 항상 그렇게 내내 중에 만한 봤어 봤는데
-    하나 나는 저는 너는 내가 제가
+    주세요 해주세요 하세요 가는 보고 나서 같이 아직 이제 훨씬 엄청
+    항상 그렇게 내내 중에 만한 봤어 봤는데 하나 나는 저는 너는 내가 제가
 """
 _STEERS = frozenset(_SMALL_TALK.split())
 
@@ -40,7 +40,7 @@ class Keyword(NamedTuple):
     word: str  # as typed
     forms: list[int]  # the tokens that the voice has for it; none for a word new to it
     worth: float
-    is_subject: bool  # a remark could be about it
+    is_noun: bool
 
 
 class Message(NamedTuple):
@@ -82,9 +82,7 @@ class MessageReader:
         if not forms:
             return Keyword(word, forms, 0, True)
         commonest = max(forms, key=uses.__getitem__)
-        # A Korean verb says much by itself, since its subject is so often left out.
-        is_subject = bool(is_noun[commonest] or _IS_HANGUL(word))
-        return Keyword(word, forms, float(worths[commonest]), is_subject)
+        return Keyword(word, forms, float(worths[commonest]), bool(is_noun[commonest]))
 
     def _korean_forms(self, word: str) -> list[int]:
         """A noun less its particles, or a verb with any ending."""

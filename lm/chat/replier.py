@@ -13,6 +13,7 @@ from lm.chat.messages import Keyword, Message, MessageReader
 from lm.chat.stock import Stock
 from lm.ragged import Ragged
 from lm.text.structure import CONVERSATION
+from lm.text.vocabulary import UNKNOWN
 from lm.writing.drafts import FRESH, Drafts, Source
 from lm.writing.splices import Splicer
 from lm.writing.steering import Steering
@@ -26,9 +27,13 @@ _TRUST_IN_A_CROWD = 0.45  # what one of a play's many speakers said then is a po
 _ALIKE = 0.6
 _FOR_A_WORD_OF_STOCK = -0.1
 _FOR_A_STRANGE_NAME = -1.5
-_FOR_PULL = 1.0
+_FOR_PULL = 2.4
+_FOR_LENGTH = -0.4  # times its log; a long reply gathers the other merits by chance
+_FOR_A_SHARED_WORD = 0.55
+_COMMON = 1.75  # powers of ten of rarity
+_FOR_A_NAME_FROM_ELSEWHERE = -0.5
 _FOR_A_KEYWORD = 0.7  # times its worth
-_FOR_THE_TOPIC = 0.5
+_FOR_THE_TOPIC = 3.2
 _POSITIVE = ("positive", "pos", "긍정")
 _HOPE = 0.8
 _SHARE_TO_SUIT_A_LABEL = 0.5
@@ -36,6 +41,7 @@ _FOR_RARITY = 0.35
 _FOR_THE_MOOD = 0.6
 _OPENING_WORDS = 3
 _FOR_AN_OPENING = 3.0
+_FOR_A_TOKEN = -0.08
 _FOR_A_QUESTION = -1.5
 _LUCK = 0.45
 
@@ -102,28 +108,34 @@ class Replier:
         return int(splicer.groups[text.labels.matching(names[0]).argmax()]) if names else None
 
     def suitability(self, cues: Cues, replies: Ragged) -> Floats:
-        """By the words that they share with the message, by its topic, and by what answers it."""
-        merits = np.zeros(len(replies))
-        for keyword in cues.keywords:
-            is_held = np.isin(replies.values, self.voice.text_ids.take(keyword.forms))
-            merits += _FOR_A_KEYWORD * keyword.worth * (replies.sums(is_held) > 0)
-        if cues.topic is not None:
-            lifts = np.bincount(
-                run_numbers(replies.bounds), cues.topic.lift.take(replies.values), len(replies)
-            )
-            merits += _FOR_THE_TOPIC * lifts / np.sqrt(replies.lengths + 2)
-        if self._exchanges and cues.evidence is not None and len(replies):
+        """In log odds of being the true reply: by the message's rare words, by its topic, and by
+        what has answered messages like it."""
+        if cues.topic is None or not len(replies):
+            return np.zeros(len(replies))
+        tokens, owners = replies.values, run_numbers(replies.bounds)
+        lifts = cues.topic.lift.take(tokens)
+        of_token = _FOR_THE_TOPIC * lifts / np.sqrt(replies.lengths + 2).take(owners)
+        is_shared = np.isin(tokens, cues.message.tokens) & (tokens != UNKNOWN)
+        of_token += _FOR_A_SHARED_WORD * is_shared * (self._rarity.take(tokens) - _COMMON).clip(0)
+        of_token += _FOR_A_NAME_FROM_ELSEWHERE * self.voice.is_name.take(tokens) * (lifts == 0)
+        merits = np.bincount(owners, of_token, len(replies))
+        merits += _FOR_LENGTH * np.log(replies.lengths)
+        if self._exchanges and cues.evidence is not None:
             merits += _FOR_PULL * self._exchanges.pull(cues.evidence, replies)
         return merits
 
     def merit(self, cues: Cues, drafts: Drafts) -> Floats:
         """Of a new sentence. The fewer other things it brings up, the more it seems an answer."""
         tokens = drafts.tokens
-        merits = self.suitability(cues, tokens) + self._for_strangers(cues, tokens)
+        merits = self.suitability(cues, tokens) / 3 + self._for_strangers(cues, tokens)
+        for keyword in cues.keywords:
+            is_held = np.isin(tokens.values, self.voice.text_ids.take(keyword.forms))
+            merits += _FOR_A_KEYWORD * keyword.worth * (tokens.sums(is_held) > 0)
         if splicer := self.voice.splicer:
             is_content = splicer.material.grammar.is_content.take(tokens.values)
             rarity = self._rarity.take(tokens.values) * is_content
             merits -= _FOR_RARITY * np.bincount(run_numbers(tokens.bounds), rarity, len(tokens))
+            merits += _FOR_A_TOKEN * tokens.lengths
             asks = splicer.material.marks.asks.take(tokens.values)
             merits += _FOR_A_QUESTION * tokens.sums(asks)
             if cues.group is not None:
@@ -148,7 +160,7 @@ class Replier:
     def _rarity(self) -> Floats:
         assert self.voice.splicer is not None
         counts = self.voice.splicer.material.grammar.counts
-        return np.log10(counts.sum() / (counts + 1))  # type: ignore[no-any-return]
+        return np.log10(counts.sum() / (counts + 1)) * (counts > 0)  # type: ignore[no-any-return]
 
     def _for_strangers(self, cues: Cues, replies: Ragged) -> Floats:
         is_strange = self.voice.is_name.copy()
@@ -176,7 +188,7 @@ class Replier:
         if not len(rows):
             return None
         tokens = stock.tokens.take(rows)
-        merits = merits.take(rows) + self.suitability(cues._replace(topic=None), tokens) / 2
+        merits = merits.take(rows) + self.suitability(cues, tokens) / 3
         merits += self._for_strangers(cues, tokens) * (act is None or act.name != "name")
         spans = stock.first_tokens.take(rows)[:, None], stock.last_tokens.take(rows)[:, None]
 

@@ -182,9 +182,14 @@ class Codec:
     def count_characters(self, test: Callable[[str], object]) -> Ints:
         """How many of each token's characters pass the test."""
         codes, bounds = self.characters
-        passes = np.bincount(codes) > 0  # each distinct character is looked at once
+        passes = np.zeros(int(codes.max()) + 1, np.bool_)
+        passes[codes] = True  # each distinct character is looked at once
         passes[passes] = [bool(test(chr(code))) for code in passes.nonzero()[0].tolist()]
-        return np.add.reduceat(passes.take(codes), bounds[:-1], dtype=np.int32)
+        counts = np.empty(len(bounds) - 1, np.int32)
+        for block in blocks(0, len(counts), 1 << 14):  # or each character would take 12 bytes
+            passed = passes.take(codes[bounds[block.start] : bounds[block.stop]])
+            counts[block] = np.add.reduceat(passed, bounds[block] - bounds[block.start], dtype=int)
+        return counts
 
     @cached_property
     def is_word(self) -> Mask:

@@ -94,7 +94,7 @@ class Finisher:
 
     @cached_property
     def _faces(self) -> Ints:
-        """For each token: a number for the quote that it opens, minus that if it closes it, or 0."""
+        """For each token: a number for the quote that it opens, negated if it closes it."""
         faces = np.zeros(len(self.codec.vocabulary), np.int8)
         for number, (opener, closer) in enumerate(_CLOSERS.items(), 1):
             if opener not in "([{" and not self.codec.tokenizer.verbatim:  # `:)` closes nothing

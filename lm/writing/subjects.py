@@ -14,7 +14,7 @@ from lm.text.tokenizers import JOINER
 from lm.text.vocabulary import UNKNOWN
 
 _PARTICLES = "이가을를은는의도에"
-_SHARE_OF_A_NOUN = 0.15  # of its uses that follow a determiner, or that take a particle
+_SHARE_OF_A_NOUN = 0.2  # of its uses that follow a determiner, or that take a particle
 _COMMONEST_SUBJECT = 1 / 100  # of all tokens
 _USES_OF_A_SMALL_TEXTS_SUBJECT = 10
 _WORTH_OF_A_NOUN = 1.5  # in powers of ten of rarity

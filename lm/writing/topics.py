@@ -10,19 +10,18 @@ from lm.arrays import Floats, Ints, Mask, largest, sort_with_order, spread
 from lm.text.structure import PARAGRAPH
 from lm.writing.material import Material
 
-_WORDS_IN_A_PASSAGE = 150
-_PASSAGES = 100
+_WORDS_IN_A_PASSAGE = 300
+_PASSAGES = 80
 _BEST_WORDS = 10  # in an item: enough for two clauses, and little else
-_KEYWORDS_TO_WRITE_ABOUT = 2
 _WORDS_AROUND = 10
-_USES_TO_BE_SURE = 3.0  # added to both sides of a ratio, so that one use proves little
+_USES_TO_BE_SURE = 2.0  # added to both sides of a ratio, so that one use proves little
 
 
 class Topic(NamedTuple):
     lift: Floats  # for each token: the log of how much likelier it is here than elsewhere
     sentences: Ints  # one from each of the passages that are most about it
     weights: Floats  # of those
-    mentions: Ints  # the words, in the passages most about it, at which its keywords stand
+    mentions: Ints  # the words, in the passages most about it, at which its first keyword stands
 
 
 class Topics:
@@ -87,6 +86,6 @@ class Topics:
         lift = self._lift(stems, weights.repeat(sizes))
         is_chosen = np.zeros(len(scores), np.bool_)
         is_chosen[found] = True
-        places = np.concatenate([found[:0], *mentions[:_KEYWORDS_TO_WRITE_ABOUT]])
+        places = np.concatenate([found[:0], *mentions[:1]])
         places = np.sort(places[is_chosen.take(self._passages.take(places))])
         return Topic(lift, words.sentences.take(self._bounds.take(found)), weights, places)

@@ -26,7 +26,7 @@ _DRAFTS_FOR_EACH_GOOD_ONE = 300
 
 @dataclass(frozen=True)
 class Brief:
-    """Where too few drafts meet every rule, those that meet the most, in order, make up the rest."""
+    """Where too few drafts meet every rule, those that get furthest make up the rest."""
 
     sources: Iterable[Source]  # each is tried once those before it have been given up
     finisher: Finisher
