@@ -46,7 +46,7 @@ def test_two_slashes_begin_text(fables):
 )
 def test_the_shell_command_repeats_the_line(fables, lines):
     fables.say(*lines)
-    command = fables.say("/repeat").splitlines()[0]
+    command = fables.shell_command()
     script = f'quoth() {{ "{sys.executable}" -m tui "$@"; }}; {command}'
     printed = subprocess.run(["sh", "-c", script], capture_output=True, text=True, check=True)
     assert printed.stdout.splitlines()[-1] == fables.last.text

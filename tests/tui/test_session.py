@@ -147,7 +147,8 @@ def test_settings_of_version_0_1_open_whole(home, tmp_path, options, is_plain):
         recipe_of(source, **options), "score", "nord", controls
     )
     assert sitting.model.is_plain == is_plain
-    assert sitting.say("/generate 1", "/repeat").splitlines()[0].endswith("0.5 --allow-copies")
+    sitting.say("/generate 1")
+    assert sitting.shell_command().endswith("0.5 --allow-copies")
 
 
 def test_a_stored_beam_wins_over_the_controls_that_it_now_refuses(home, tmp_path):

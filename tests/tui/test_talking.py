@@ -82,7 +82,7 @@ def test_a_scene_is_a_script_that_is_copied_whole(chat):
     chat.say("/seed 3", "/scene ann 'Bo Kim' --turns 3", "/copy")
     speeches = chat.model.scene("Ann", "Bo Kim", 3, seed=3)
     assert chat.requests() == [("copy", "\n".join(f"{s.speaker}: {s.text}" for s in speeches))]
-    assert "scene" in chat.say("/repeat") and "ann 'Bo Kim' --seed 3 --turns 3" in chat.text()
+    assert re.fullmatch(r"quoth scene \S+ ann 'Bo Kim' --seed 3 --turns 3", chat.shell_command())
     assert chat.say("/scene").startswith("Bo Kim  ")  # the most talkative
     offered = interpreter.suggest(chat.session, "/scene Ann ").suggestions
     assert [choice.line for choice in offered] == ["/scene Ann 'Bo Kim' "]

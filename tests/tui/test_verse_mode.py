@@ -43,7 +43,7 @@ def test_enter_finishes_a_line_and_a_second_enter_answers_it(romeo):
     poem = romeo.say("/haiku night").splitlines()
     assert len(poem) == 3
     assert len(romeo.say("/scan").splitlines()) == 6
-    command = romeo.say("/repeat").splitlines()[0].removeprefix("quoth")
+    command = romeo.shell_command().removeprefix("quoth")
     printed = subprocess.check_output(f'"{sys.executable}" -m tui {command}', shell=True, text=True)
     assert printed.splitlines() == [line[3:] for line in poem]
 

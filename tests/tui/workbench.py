@@ -75,6 +75,10 @@ class Sitting:
         lines = (line for one in self.outputs() if one.kind in kinds for line in one.draw(columns))
         return "\n".join(text_of(line).rstrip() for line in lines)
 
+    def shell_command(self):
+        self.say("/repeat")
+        return self.outputs()[0].text
+
     def requests(self):
         return [(event.action, event.text) for event in self.events if isinstance(event, UiAction)]
 
