@@ -12,6 +12,7 @@ import regex
 from lm.arrays import largest
 from lm.completion.loose import split_elision
 from lm.fixing.slips import Neighbours, log10_of_slip
+from lm.fixing.spacing import has_hangul
 from lm.ngrams.backoff import Backoff, exp10, log10
 from lm.text.tokenizers import UNSPACED_SCRIPTS
 from lm.text.vocabulary import FIRST_WORD, UNKNOWN
@@ -68,13 +69,16 @@ class Reader:
         alone = np.maximum(log10(lexicon.probabilities(backoff)), LOG10_OF_IMPOSSIBLE)
         order = largest(alone, len(alone))
         spelled = lexicon.spell_many(order)
-        self._names = {word.lower() for word in spelled if word != word.lower()}
-        words = [self._fold(word) for word in spelled]
+        words = self._fold("\n".join(spelled)).split("\n") if spelled else []
+        self._names = {word for word, usual in zip(words, spelled, strict=True) if word != usual}
         # Backwards, so that the likeliest of two spellings stays.
         self._log10_of = dict(zip(words[::-1], alone.take(order[::-1]).tolist(), strict=True))
         self._without_apostrophes = {word.replace("'", "") for word in words if "'" in word}
-        most = _KOREAN_WORDS_CONSIDERED if self._tokenizer.cuts_words else _WORDS_CONSIDERED
-        self._targets = [word for word in words[:most] if len(word) <= _LONGEST_WORD]
+        self._targets = [
+            word
+            for rank, word in enumerate(words[:_WORDS_CONSIDERED])
+            if len(word) <= _LONGEST_WORD and (rank < _KOREAN_WORDS_CONSIDERED or not has_hangul(word))
+        ]
         self._keys = [keystrokes(word) for word in self._targets]
         self._neighbours = Neighbours(self._keys)
         # Good-Turing: new words are about as likely as the rarest known ones together.
@@ -148,7 +152,7 @@ class Reader:
             slip += _SLIP_IN_A_SHORT_WORD
         least = (self._log10_of_unknown + surcharge if own is None else own) - slip
         least -= _MOST_THAT_CONTEXT_ADDS
-        found = [] if own is not None or self._tokenizer.cuts_words else self._splits(word)
+        found = [] if own is not None or is_korean or self._tokenizer.cuts_words else self._splits(word)
         marks = _MARKS.findall(word)
         for neighbour in self._neighbours.of(keys) if len(keys) <= _LONGEST_WORD else ():
             meant = self._targets[neighbour]
