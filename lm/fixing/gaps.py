@@ -1,16 +1,19 @@
 """How likely a space is at each gap between two characters, as a Korean corpus has it.
 
 The corpus says how often each character n-gram has a space in it or beside it. A first network
-weighs those counts. A second one looks at the words that the first would make, and thinks again.
+weighs those counts, with the verdict of a logistic regression on the same n-grams. A second one
+looks at the words that the first would make, and thinks again.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
 
 from lm.arrays import Floats, Ints, Mask, blocks, bounds_of
 from lm.fixing.network import Network
+from lm.fixing.regression import FEATURE_BITS, Regression
 from lm.progress import Progress
 from lm.words.characters import LINE_END, SPACE, code_points, ngram_hashes
 
@@ -103,6 +106,8 @@ class GapModel:
             text.codes[: _GAPS_TO_LEARN_FROM + 2 * MARGIN], text.spaced[:_GAPS_TO_LEARN_FROM]
         )
         clues, odds = self._ngram_clues(sample.codes, sample.spaced)
+        self._regression = Regression(_features(text.codes), text.spaced, chance_typed)
+        clues = np.vstack([clues, self._regression.held_out_log_odds[: len(odds)]])
         self._first = Network(clues, odds, sample.spaced, chance_typed)
         odds += self._first.correction(clues)
         clues = self._word_clues(sample.codes, odds, sample.spaced)
@@ -119,6 +124,7 @@ class GapModel:
 
     def _log_odds(self, codes: Ints) -> Floats:
         clues, odds = self._ngram_clues(codes)
+        clues = np.vstack([clues, self._regression.log_odds(_features(codes))])
         odds += self._first.correction(clues)
         return odds + self._second.correction(self._word_clues(codes, odds))
 
@@ -176,6 +182,16 @@ def _contexts(codes: Ints) -> Iterator[_Context]:
     for length, hashes in enumerate(ngram_hashes(codes[:-1], 2), 1):
         hashes = (hashes + opens[length:]) * np.uint32(_MULTIPLIER)
         yield _Context(hashes, (length - 1, length), _BITS)
+
+
+def _features(codes: Ints) -> list[Ints]:
+    """For the regression: the n-grams of up to three characters around each gap."""
+    size = len(codes) - 2 * MARGIN
+    return [
+        ((hashes[MARGIN - gap :][:size] >> 32 - FEATURE_BITS) ^ np.uint32(MARGIN + gap))
+        for hashes, gaps, _ in islice(_contexts(codes), 3)
+        for gap in gaps
+    ]
 
 
 def _words_around(codes: Ints, spaced: Mask) -> list[Ints]:

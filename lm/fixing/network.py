@@ -12,9 +12,12 @@ _EVENTS_AT_ONCE = 2048  # which stay in the processor's cache
 _MOST_PASSES = 4
 
 
-def logistic(log_odds: Floats) -> Floats:
-    chances: Floats = (1 + np.tanh(log_odds / 2)) / 2
-    return chances
+def errors_of(log_odds: Floats, seen: Mask, chance_seen: Floats) -> Floats:
+    """The slope of the log likelihood of what was seen, by the log odds of each event."""
+    chances = (1 + np.tanh(log_odds / 2)) / 2
+    expected = chance_seen * chances
+    errors: Floats = (1 - chances) * np.where(seen, 1, -expected / (1.0001 - expected))
+    return errors
 
 
 class Network:
@@ -37,9 +40,8 @@ class Network:
             batch = random.integers(len(seen), size=_BATCH)
             inputs = events.take(batch, axis=0)
             hidden = self._hidden(inputs.T)
-            chances = logistic(log_odds.take(batch) + self._second @ hidden)
-            missed = chance_seen.take(batch) * chances
-            errors = (1 - chances) * np.where(seen.take(batch), 1, -missed / (1.0001 - missed))
+            corrected = log_odds.take(batch) + self._second @ hidden
+            errors = errors_of(corrected, seen.take(batch), chance_seen.take(batch))
             back = self._second[:, None] * errors * (hidden > 0)
             gradients = (back @ inputs, back.sum(axis=1, keepdims=True), hidden @ errors)
             rate = _LEARNING_RATE * (1 - step / steps) * (1 - 0.99 ** (step + 1)) ** 0.5

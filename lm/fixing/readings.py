@@ -77,7 +77,8 @@ class Reader:
         self._targets = [
             word
             for rank, word in enumerate(words[:_WORDS_CONSIDERED])
-            if len(word) <= _LONGEST_WORD and (rank < _KOREAN_WORDS_CONSIDERED or not has_hangul(word))
+            if len(word) <= _LONGEST_WORD
+            and (rank < _KOREAN_WORDS_CONSIDERED or not has_hangul(word))
         ]
         self._keys = [keystrokes(word) for word in self._targets]
         self._neighbours = Neighbours(self._keys)
@@ -152,7 +153,9 @@ class Reader:
             slip += _SLIP_IN_A_SHORT_WORD
         least = (self._log10_of_unknown + surcharge if own is None else own) - slip
         least -= _MOST_THAT_CONTEXT_ADDS
-        found = [] if own is not None or is_korean or self._tokenizer.cuts_words else self._splits(word)
+        found = (
+            [] if own is not None or is_korean or self._tokenizer.cuts_words else self._splits(word)
+        )
         marks = _MARKS.findall(word)
         for neighbour in self._neighbours.of(keys) if len(keys) <= _LONGEST_WORD else ():
             meant = self._targets[neighbour]

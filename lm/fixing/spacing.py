@@ -14,7 +14,7 @@ _CLEAR_LOG_ODDS = 2.0
 _DOUBT = 0.3  # in spaces: even a line that lacks no clear one may lack another
 _CAUTION = 1.5
 _LOG_ODDS_OF_A_STRAY_SPACE = -5.5
-_LEANING = 0.2  # log odds towards a space, since even careful writers leave some out
+_LEANING = 0.15  # log odds towards a space, since even careful writers leave some out
 # Addresses, code, and what has no Hangul between two letters or digits, such as 10,000 and CG.
 _STAYS_WHOLE = regex.compile(
     r"(?:https?://[^\s/]+/|(?<!\w)[@#])\S+|`[^`\n]+`|[^\W\p{Hangul}][^\s\p{Hangul}]*[^\W\p{Hangul}]"
