@@ -20,6 +20,7 @@ from lm.writing import rules
 from lm.writing.drafts import FRESH, Opening, Sentence
 from lm.writing.finishing import with_stop
 from lm.writing.lines import go_on, nothing_found, paragraph
+from lm.writing.seams import gumbel
 from lm.writing.steering import Steering, SteeringValues
 from lm.writing.walks import Phrases
 from lm.writing.writer import Brief, Line, write
@@ -31,6 +32,7 @@ _FEWEST_WORDS_OF_A_SENTENCE = 4
 _USUAL_WORDS_OF_A_SENTENCE = 11
 _DRAFTS_COMPARED = 20
 _TURNS_BETWEEN_NAMES = 3
+_LUCK = {False: 0.3, True: 1.2}  # by whether it is a scene, where few pieces suit
 _WORTH_OF_THE_SUBJECT = 6.0
 
 
@@ -69,10 +71,10 @@ class Chat:
         if is_introduced:
             heard, self._turns_unnamed = heard._replace(act=GREETING), _TURNS_BETWEEN_NAMES
         known = [*self._about, *(keyword for keyword in heard.keywords if keyword.forms)]
-        if self._is_in_a_scene and "?" not in message:
-            heard = heard._replace(act=None)
         cues = self._replier.cues(heard, known)
-        stock = self._stock_answer(cues, limits)
+        # In a scene, the stock answer to a line of the play would be the play's next line.
+        wants_stock = not self._is_in_a_scene or message.rstrip().endswith("?")
+        stock = self._stock_answer(cues, limits) if wants_stock else ""
         if stock and heard.act is not None and heard.act.is_ritual and not self._about:
             cues = cues._replace(keywords=[], topic=None)
         elif known or not heard.keywords:  # a message of unknown things has changed the subject
@@ -177,13 +179,14 @@ class Chat:
         apt = [rules.no_piece_of(self._lines)]
         if cues.group is not None and (splicer := self._voice.splicer):
             apt.append(partial(splicer.is_in_group, cues.group))
+        luck = partial(gumbel, _LUCK[self._is_in_a_scene] * limits.temperature, self._random)
         flawed = []
         for brief in self._briefs(cues, opening, limits, is_needed):
             brief = replace(
                 brief,
                 required=[*brief.required, self._voice.has_only_own_words],
                 wanted=[*fresh, *brief.wanted, *apt],
-                merits=[partial(self._replier.merit, cues)],
+                merits=[partial(self._replier.merit, cues), lambda some: luck(len(some))],
                 best_first=True,
                 least_drafts=_DRAFTS_COMPARED,
             )

@@ -13,6 +13,8 @@ from lm.writing.lines import first_sentences, go_on, paragraph
 from lm.writing.steering import Steering
 from lm.writing.walks import Phrases
 
+_OPENINGS = 6  # a speaker has few lines on any one subject, and the best would always open
+
 
 class Speech(NamedTuple):
     speaker: str
@@ -39,7 +41,8 @@ def play(
     ]
     first = players[0]
     voice = first.replier.voice
-    (line,) = first_sentences(voice, 1, FRESH, first.about, steering, random, progress)
+    lines = first_sentences(voice, _OPENINGS, FRESH, first.about, steering, random, progress)
+    line = lines[random.integers(max(sum(not line.is_flawed for line in lines), 1))]
     opening = go_on(voice, line, first.about, steering, random)
     chats[0].remember(*opening)
     speeches = [Speech(first.name, *paragraph(voice, opening, steering))]

@@ -42,7 +42,7 @@ class Stock:
         starts, stops, opened = _spans(splicer)
         is_usable = splicer.is_own(starts, stops, addresses) & ~material.has_quote(starts, stops)
         starts, stops, opened = starts[is_usable], stops[is_usable], opened[is_usable]
-        first_tokens, last_tokens = words.firsts.take(starts), words.stops.take(stops - 1)
+        first_tokens, last_tokens = words.starts.take(starts), words.stops.take(stops - 1)
         spans = Ragged.of_spans(words.ids, first_tokens, last_tokens)
         firsts, numbers = (
             distinct(hash_runs(spans.values, spans.bounds)) if len(spans) else (starts,) * 2

@@ -52,6 +52,9 @@ class Marks:
         self.asks = tokens_where(codec, _ASKS.search, marks)
         self.breaks_off = tokens_where(codec, _DASH.search, marks)
         self.is_quote = tokens_where(codec, _QUOTES.search, marks)
+        self.is_sign = (
+            marks & codec.joins_right & ~codec.joins_left & ~self.is_quote & (self.pause == 0)
+        )
 
 
 def tokens_where(codec: Codec, holds: Callable[[str], object], among: Mask) -> Mask:
@@ -67,7 +70,8 @@ class Words:
     """Every array has one entry for each word. A span of words is `start:stop`."""
 
     ids: Ints  # the tokens: sentences, each closed by END
-    firsts: Ints  # where the word's tokens start in `ids`
+    starts: Ints  # where the word starts in `ids`, with any sign before it, such as `$` or `#`
+    firsts: Ints  # where its letters start
     letter_stops: Ints  # where its letters stop
     stops: Ints  # where its punctuation stops, short of any quote and of END
     pauses: Ints
@@ -96,7 +100,8 @@ class Words:
             found[owners[among][::-1]] = places[among][::-1]
             return found
 
-        nexts = np.append(firsts[1:], np.int32(len(ids)))[: len(firsts)]
+        starts = firsts - marks.is_sign.take(ids[firsts - 1])
+        nexts = np.append(starts[1:], np.int32(len(ids)))[: len(firsts)]
         is_mark = ~marks.has_letters.take(tokens)
         strengths = marks.pause.take(tokens)
         strengths *= (strengths != STOP) | ~marks.codec.is_abbreviation.take(ids[places - 1])
@@ -106,7 +111,7 @@ class Words:
         asks[owners[marks.asks.take(tokens)]] = True
         quoted[owners[marks.is_quote.take(tokens)]] = True
         stops = first_place((marks.is_quote.take(tokens) & is_mark) | (tokens == END), nexts)
-        return cls(ids, firsts, first_place(is_mark, nexts), stops, pauses, asks, quoted)
+        return cls(ids, starts, firsts, first_place(is_mark, nexts), stops, pauses, asks, quoted)
 
     def __len__(self) -> int:
         return len(self.firsts)

@@ -152,7 +152,7 @@ class MetricalSplicer:
 
     def _drafts(self, parts: list[Pieces], merits: Floats) -> Drafts:
         words = self._material.words
-        starts = np.column_stack([words.firsts.take(part.starts) for part in parts])
+        starts = np.column_stack([words.starts.take(part.starts) for part in parts])
         stops = np.column_stack([words.stops.take(part.stops - 1) for part in parts])
         return Drafts.spliced(words.ids, starts, stops, merits)
 
@@ -191,7 +191,7 @@ class MetricalSplicer:
             found, partners, merits = self._partners(heads.take(rows), tails, random)
             rows, ending = rows.take(found), tails.take(partners)
             firsts = np.column_stack(
-                [leads.first_tokens.take(rows), words.firsts.take(ending.starts)]
+                [leads.first_tokens.take(rows), words.starts.take(ending.starts)]
             )
             lasts = np.column_stack([heads.stops.take(rows), ending.stops]) - 1
             merits = merits + _FOR_A_LOOSER_JOINT * joint

@@ -9,7 +9,7 @@ import regex
 from lm.arrays import Ints, Mask, sort_with_order
 from lm.grammar.words import tokens_where
 from lm.text.addresses import in_address
-from lm.text.capitals import USUAL
+from lm.text.capitals import LOWER, USUAL
 from lm.text.codec import Codec
 from lm.text.tokenizers import JOINER, WORD
 from lm.text.vocabulary import END, UNKNOWN
@@ -110,18 +110,21 @@ class Finisher:
         return tokens_where(self.codec, lambda word: word.endswith("s"), self.codec.is_word)
 
     def _case(self, drafts: Drafts) -> Ints | None:
-        """As typed, but for a word that opens a piece: its capital may have opened a sentence."""
+        """As typed, unless a piece opened a sentence there and does not here, or the reverse."""
         places = drafts.places
         if self._cases is None or (places == NOWHERE).all():
             return None
-        is_inside = np.append(False, np.diff(places) == 1) & (places != NOWHERE)
-        is_inside |= self._is_address_start(drafts)
-        cases = np.where(is_inside, self._cases.take(places), USUAL)
+        tokens, typed = drafts.tokens, self._cases.take(places)
+        opens = np.roll(self.codec.is_stop.take(tokens.values), 1)
+        opens[tokens.bounds[:-1]] = drafts.opening.opens_sentence
+        is_as_typed = np.append(False, np.diff(places) == 1) | ((typed == LOWER) != opens)
+        is_as_typed |= self._in_address(drafts)
+        cases = np.where(is_as_typed & (places != NOWHERE), typed, USUAL)
         return np.insert(cases, drafts.tokens.bounds[1:], USUAL).astype(np.uint8)
 
-    def _is_address_start(self, drafts: Drafts) -> Mask:
+    def _in_address(self, drafts: Drafts) -> Mask:
         tokens = drafts.tokens.closed()
-        return in_address(self.codec, tokens).compress(tokens != END) & (drafts.places != NOWHERE)  # type: ignore[no-any-return]
+        return in_address(self.codec, tokens).compress(tokens != END)  # type: ignore[no-any-return]
 
     @cached_property
     def is_pause(self) -> Mask:

@@ -140,7 +140,7 @@ def fitting_places(material: Material, opening: Opening) -> Fits | None:
         typed=len(typed) - 1,
         agreement=int(np.bitwise_or.reduce(own.agreement)),
         places=places,
-        first_tokens=np.where(has_marks, words.letter_stops[places - 1], words.firsts[places]),
+        first_tokens=np.where(has_marks, words.letter_stops[places - 1], words.starts[places]),
         matched=matched,
         merits=merits,
         has_marks=has_marks,

@@ -21,6 +21,7 @@ _LEAST_CHARACTERS_A_WORD = 3
 _CHOICE = 8
 _LUCK = 0.35  # in log odds, so that a head does not always get the same tail
 _HEADS_FOR_VARIETY = 100  # with fewer clauses to start from, joins within clauses fill in
+_HEADS_TO_BE_MIXED = 10  # a smaller part would get no say; a walk gives it its share
 _SHARE_TO_KEEP_APART = 0.1  # a label this large, such as a sentiment, is never mixed with another
 _PLACES_AFTER_A_PREFIX = 300
 _DRAWS_OF_A_PIECE = 5  # at once
@@ -129,6 +130,8 @@ class Splicer:
             return blend(drafters, shares)
 
         heads = min(len(one.heads) for one in self.seams(Joint.CLAUSE, addresses))
+        if len(self._parts) > 1 and heads < _HEADS_TO_BE_MIXED:
+            return
         share = min(1, heads / _HEADS_FOR_VARIETY) / max(1, steering.temperature)
         if share == 1:
             yield Source(drafter(Joint.CLAUSE), choice)
@@ -209,7 +212,7 @@ class Splicer:
         )
         if not ours.are_heads:
             starts, stops = starts[:, ::-1], stops[:, ::-1]
-        return self._drafts(self.material.words.firsts.take(starts), stops, merits, order)
+        return self._drafts(self.material.words.starts.take(starts), stops, merits, order)
 
     def _partners(
         self,
@@ -264,7 +267,7 @@ class Splicer:
             rows = some(heads.merits, count, random)
             typed = leads.matched.take(rows)
             found, partners, merits = self._partners(heads.take(rows), tails, typed, order, random)
-            rows, tail_tokens = rows[found], material.words.firsts.take(tails.starts.take(partners))
+            rows, tail_tokens = rows[found], material.words.starts.take(tails.starts.take(partners))
             firsts = np.column_stack([leads.first_tokens.take(rows), tail_tokens])
             lasts = np.column_stack([heads.stops.take(rows), tails.stops.take(partners)])
             return self._drafts(firsts, lasts, merits, order)

@@ -193,7 +193,9 @@ class Voice:
             phrases = [self.text_ids.take(phrase).tolist() for phrase in about]
             mentions = splicer.material.mentions(phrases) if about else None
             yield from splicer.sources(in_text, mentions, steering)
-        is_plain = self.is_plain or steering.picks_tokens or steering.allow_copies
+        # The likeliest walks of a mixture are all in its smallest part.
+        is_plain = self.is_plain or self.fit.method == "mixture"
+        is_plain = is_plain or steering.picks_tokens or steering.allow_copies
         for source in self._walker.sources(opening, about, steering, is_plain):
             yield source._replace(draft=self._renumbered(source.draft, in_text))
 

@@ -134,7 +134,7 @@ def test_a_scene_alternates_two_voices(bard):
     speeches = bard.scene("romeo", "juliet", 6, about="night", seed=1)
     assert [speech.speaker for speech in speeches] == ["Romeo", "Juliet"] * 3
     assert len({speech.text for speech in speeches}) == 6
-    assert sum("night" in speech.text.lower() for speech in speeches) >= 3
+    assert sum("night" in speech.text.lower() for speech in speeches) >= 2
     hers = bard.refit(label="Juliet").only_label()
     assert all(word in hers for speech in speeches[1::2] for word in words(speech.text))
     with pytest.raises(lm.LmError, match="nearest are Juliet"):
