@@ -24,6 +24,9 @@ class Fixer:
     def __init__(self, fit: Fit) -> None:
         self._fit = fit
         self._gaps: GapModel | None = None
+        self._may_learn_spacing = bool(
+            has_hangul(fit.codec.vocabulary.blob.decode(errors="replace"))
+        )
 
     def fix(
         self, lines: Iterable[str], sentences: Callable[[int], list[str]], progress: Progress
@@ -34,10 +37,12 @@ class Fixer:
             batch = list(map(line_of, batch))
             progress("Fixing", len(fixed), None)
             composed = [unicodedata.normalize("NFC", line).replace("\n", "\r") for line in batch]
-            if self._gaps is None and self._knows_korean and any(map(has_hangul, composed)):
-                self._gaps = GapModel(
-                    list(filter(has_hangul, sentences(_MOST_SENTENCES))), progress
-                )
+            if self._may_learn_spacing and any(map(has_hangul, composed)):
+                known = [
+                    one for one in sentences(_MOST_SENTENCES) if " " in one and has_hangul(one)
+                ]
+                self._gaps = GapModel(known, progress) if known else None
+                self._may_learn_spacing = False
             for line, same, edits in zip(batch, composed, self._edits(composed), strict=True):
                 fixed.append(
                     apply_edits(line, edits if line == same else before_composing(line, edits))
@@ -60,10 +65,6 @@ class Fixer:
                 spaces = edits[number]
                 edits[number] = sorted([*spaces, *(one for one in words if _is_clear(one, spaces))])
         return edits
-
-    @cached_property
-    def _knows_korean(self) -> bool:
-        return bool(has_hangul(self._fit.codec.vocabulary.blob.decode(errors="replace")))
 
     @cached_property
     def _reader(self) -> Reader:

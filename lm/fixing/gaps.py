@@ -6,6 +6,7 @@ looks at the words that the first would make, and thinks again.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from itertools import islice
 from typing import NamedTuple
 
@@ -82,31 +83,26 @@ class _Context(NamedTuple):
 
 class GapModel:
     def __init__(self, lines: Sequence[str], progress: Progress) -> None:
-        lines = [line for line in dict.fromkeys(lines) if " " in line]
+        """There is at least one line, and each has a space."""
+        lines = list(dict.fromkeys(lines))
         lines = [lines[line] for line in np.random.default_rng(0).permutation(len(lines)).tolist()]
-        text = Unspaced.of(lines)
-        padded = np.pad(text.spaced, 2 * MARGIN)
-        self._tallies: list[_Tally] = []
-        for hashes, gaps, bits in _contexts(text.codes):
-            progress("Learning spaces", 0, None)
-            spaced = (padded[MARGIN + gap :][: len(hashes)] for gap in gaps)
-            self._tallies.append(_Tally(hashes, spaced, bits))
-        self._words = [
-            _Tally(hashes, [text.spaced], _BITS)
-            for hashes in _words_around(text.codes, text.spaced)
-        ]
+        text, chance_typed = Unspaced.of(lines), _chance_typed(lines)
+        with ThreadPoolExecutor(1) as beside:
+            regression = beside.submit(Regression, _features(text.codes), text.spaced, chance_typed)
+            padded = np.pad(text.spaced, 2 * MARGIN)
+            self._tallies: list[_Tally] = []
+            for hashes, gaps, bits in _contexts(text.codes):
+                progress("Learning spaces", 0, None)
+                spaced = (padded[MARGIN + gap :][: len(hashes)] for gap in gaps)
+                self._tallies.append(_Tally(hashes, spaced, bits))
+            words = _words_around(text.codes, text.spaced)
+            self._words = [_Tally(hashes, [text.spaced], _BITS) for hashes in words]
+        self._regression = regression.result()
 
-        # People leave spaces out, so a line with few says little against the ones that it lacks.
-        spaces = np.array([line.count(" ") for line in lines])
-        lengths = np.array(list(map(len, lines)), int) - spaces
-        density = spaces / lengths
-        careful = np.quantile(density, _CAREFUL_QUANTILE) if lines else 1
-        chance_typed = np.minimum(density / careful, 1).astype("f4").repeat(lengths + MARGIN)
         sample = Unspaced(
             text.codes[: _GAPS_TO_LEARN_FROM + 2 * MARGIN], text.spaced[:_GAPS_TO_LEARN_FROM]
         )
         clues, odds = self._ngram_clues(sample.codes, sample.spaced)
-        self._regression = Regression(_features(text.codes), text.spaced, chance_typed)
         clues = np.vstack([clues, self._regression.held_out_log_odds[: len(odds)]])
         self._first = Network(clues, odds, sample.spaced, chance_typed)
         odds += self._first.correction(clues)
@@ -155,6 +151,16 @@ class GapModel:
                 spaced, joined = spaced - (was_counted & own), joined - (was_counted & ~own)
             counts += [spaced, joined]
         return np.vstack([*rows, _as_clues(np.maximum(counts, 0))])
+
+
+def _chance_typed(lines: Sequence[str]) -> Floats:
+    """For each gap, that a space due there was typed. People leave spaces out, so a line with few
+    says little against the ones that it lacks."""
+    spaces = np.array([line.count(" ") for line in lines])
+    lengths = np.array(list(map(len, lines))) - spaces
+    density = spaces / lengths
+    chances = np.minimum(density / np.quantile(density, _CAREFUL_QUANTILE), 1, dtype=np.float32)
+    return np.repeat(chances, lengths + MARGIN)
 
 
 def _as_clues(counts: Floats) -> Floats:

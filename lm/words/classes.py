@@ -86,10 +86,10 @@ def _learn(codec: Codec, backoff: Backoff) -> Arrays:
     return learned
 
 
-def _discounted(counts: Floats, shorter: Floats) -> Floats:
+def _discounted(counts: Floats | Ints, shorter: Floats) -> Floats:
     """As in Kneser-Ney, with the discounts 0.8, 1.2 and 1.6. The last axis is the next class."""
     counts = counts.astype(np.float32)
-    kept = np.maximum(counts - np.minimum(0.4 * (counts + 1), 1.6), 0)
+    kept: Floats = np.maximum(counts - np.minimum(0.4 * (counts + 1), 1.6), 0)
     totals = np.maximum(counts.sum(axis=-1, keepdims=True), 1)
     kept += (totals - kept.sum(axis=-1, keepdims=True)) * shorter.astype(np.float32)
     kept /= totals

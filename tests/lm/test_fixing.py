@@ -119,6 +119,11 @@ def test_korean_spacing_from_a_few_sentences_and_without_the_text(tmp_path):
     assert fixed(lm.load(tmp_path / "m.quoth"), "내일날씨가참좋다") == "내일 날씨가 참 좋다"
 
 
+@pytest.mark.parametrize("corpus", [["한국어"], ["only english here"]])
+def test_a_corpus_that_shows_no_korean_spaces_adds_none(corpus):
+    assert fixed(lm.train(corpus, tokenizer="words"), "한국어문장") == "한국어문장"
+
+
 def test_fixing_korean_never_asks_java(reviews, monkeypatch):
     monkeypatch.setattr("lm.okt.client.split_chunks", None)
     assert fixed(reviews, "정말 재밌어요 듣도보도 영하").startswith("정말 재밌어요")
