@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lm.arrays import Floats, Ints, blocks, largest, scramble
+from lm.arrays import Floats, Ints, blocks, largest, scramble, sort_with_order
 from lm.derived import Arrays, all_below
 from lm.keytable import distinct
 from lm.ngrams.backoff import Backoff, exp10
@@ -16,6 +16,7 @@ SIZES = (16, 48, 128)  # three ways to sort the words, whose mistakes differ
 _ROUNDS = 8
 _ROUNDS_WITHOUT_ENDINGS = 2
 _WORDS_THAT_SHAPE_THE_CLASSES = 6_000  # rarer ones only join a class, in the last round
+_WORDS_AT_ONCE = 1 << 13
 _WEIGHT_OF_ENDINGS = 1.5
 _WORDS_TO_TRUST_AN_ENDING = 8
 _MOST_LIFT = 12
@@ -96,6 +97,31 @@ def _discounted(counts: Floats | Ints, shorter: Floats) -> Floats:
     return kept
 
 
+class _Side(NamedTuple):
+    """The words' neighbours on one side, sorted by word."""
+
+    words: Ints
+    neighbours: Ints
+    weights: Floats
+
+    @classmethod
+    def of(cls, words: Ints, neighbours: Ints, weights: Floats) -> "_Side":
+        words, order = sort_with_order(words)
+        return cls(words, neighbours.take(order), weights.take(order))
+
+    def among(self, count: int) -> "_Side":
+        kept = np.maximum(self.words, self.neighbours) < count
+        return _Side(self.words[kept], self.neighbours[kept], self.weights[kept])
+
+    def by_class(self, block: slice, classes: Ints, size: int) -> Floats:
+        """For each word of the block, the weight of its neighbours in each class."""
+        pairs = slice(*self.words.searchsorted((block.start, block.stop)))
+        seen = np.zeros((block.stop - block.start, size), np.float32)
+        cells = (self.words[pairs] - block.start) * size + classes.take(self.neighbours[pairs])
+        np.add.at(seen.ravel(), cells, self.weights[pairs])
+        return seen
+
+
 class _Clustering:
     """Each round moves every word to the class whose neighbours and endings are most like its own.
 
@@ -110,34 +136,30 @@ class _Clustering:
         self._ranks[by_count] = np.arange(len(by_count))
         self._endings = _endings(codec, by_count)
         lefts, rights = self._ranks.take(lefts), self._ranks.take(rights)
-        # The root keeps a few set phrases from deciding a word's class.
-        self._all_pairs = (lefts, rights, pair_counts**0.4)
-        is_common = np.maximum(lefts, rights) < _WORDS_THAT_SHAPE_THE_CLASSES
-        self._common_pairs = [array.compress(is_common) for array in self._all_pairs]
+        weights = (pair_counts**0.4).astype(np.float32)  # so that a few set phrases do not decide
+        self._all = [_Side.of(lefts, rights, weights), _Side.of(rights, lefts, weights)]
+        self._common = [side.among(_WORDS_THAT_SHAPE_THE_CLASSES) for side in self._all]
 
     def classes(self, size: int) -> Ints:
         classes: Ints = np.minimum(np.arange(len(self._ranks)), size - 1)
         markers = self._ranks[[START, END]]
-        fixed = classes[markers]
         common = min(len(classes), _WORDS_THAT_SHAPE_THE_CLASSES)
         for done in range(_ROUNDS):
-            is_last = done == _ROUNDS - 1
-            lefts, rights, weights = self._common_pairs
+            lefts, rights, weights = self._common[0]
             pairs = np.bincount(classes.take(lefts) * size + classes.take(rights), weights, size**2)
-            joint = pairs.reshape(size, size) + _PSEUDOCOUNT
-            if is_last:
-                lefts, rights, weights = self._all_pairs
-            sides = (
-                (lefts, classes.take(rights), np.log(joint / joint.sum(axis=1, keepdims=True)).T),
-                (rights, classes.take(lefts), np.log(joint / joint.sum(axis=0))),
-            )
-            shaping = classes[:common].copy()
-            for block in blocks(0, len(classes) if is_last else common, 1 << 15):
-                fits = sum(_fit_of_neighbours(block, weights, *side) for side in sides)
+            joint = pairs.reshape(size, size).astype(np.float32) + _PSEUDOCOUNT
+            log_of_right = np.log(joint / joint.sum(axis=1, keepdims=True)).T
+            log_of_left = np.log(joint / joint.sum(axis=0))
+            is_last = done == _ROUNDS - 1
+            followers, leaders = self._all if is_last else self._common
+            before = classes.copy()
+            for block in blocks(0, len(classes) if is_last else common, _WORDS_AT_ONCE):
+                fits = followers.by_class(block, before, size) @ log_of_right
+                fits += leaders.by_class(block, before, size) @ log_of_left
                 if done >= _ROUNDS_WITHOUT_ENDINGS:
-                    fits += _WEIGHT_OF_ENDINGS * self._fit_of_endings(block, shaping, size)
-                classes[block] = np.argmax(fits, axis=1)
-            classes[markers] = fixed
+                    fits += _WEIGHT_OF_ENDINGS * self._fit_of_endings(block, before[:common], size)
+                classes[block] = fits.argmax(axis=1)
+            classes[markers] = before[markers]
         return classes.take(self._ranks)
 
     def _fit_of_endings(self, block: slice, shaping: Ints, size: int) -> Floats:
@@ -153,16 +175,6 @@ class _Clustering:
             chances = seen + _WORDS_TO_TRUST_AN_ENDING * chances
             chances /= chances.sum(axis=1, keepdims=True)
         return np.log(chances)
-
-
-def _fit_of_neighbours(
-    block: slice, weights: Floats, words: Ints, neighbours: Ints, log_likelihoods: Floats
-) -> Floats:
-    """For each word of the block and each class, from the classes on one side of the word."""
-    count, size = block.stop - block.start, len(log_likelihoods)
-    rows = np.clip(words - block.start + 1, 0, count + 1)  # other words fall into two spare rows
-    seen = np.bincount(rows * size + neighbours, weights, (count + 2) * size).astype(np.float32)
-    return seen.reshape(-1, size)[1:-1] @ log_likelihoods.astype(np.float32)
 
 
 def _endings(codec: Codec, tokens: Ints) -> list[Ints]:
