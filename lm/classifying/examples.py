@@ -21,7 +21,7 @@ _NEEDS_LABELS = (
 
 
 class NoLabelsError(LmError):
-    pass
+    """There is nothing to classify by, which `eval` passes over."""
 
 
 @dataclass(frozen=True, eq=False)

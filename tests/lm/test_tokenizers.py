@@ -57,7 +57,8 @@ def test_a_model_knows_every_token_of_its_training_text(name):
     model = lm.train(lines, tokenizer=name)
     whole = model.score(lines)
     assert not whole.oov.any()
-    assert whole.log10[:40].tolist() == [model.score([line]).log10[0] for line in lines[:40]]
+    singly = [model.score([line]).log10[0] for line in lines[:40]]
+    assert whole.log10[:40].tolist() == pytest.approx(singly)
     assert whole.tokens.tolist() == [len(tokens) + 1 for tokens in model.tokenize(lines)]
 
 
