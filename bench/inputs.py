@@ -9,8 +9,8 @@ from pathlib import Path
 
 import corpora
 import lm
-from tui.workbench.opening import Opener
-from tui.workbench.recipe import Recipe
+from tui.workbench.models.opening import Opener
+from tui.workbench.models.recipe import Recipe
 
 
 class Unavailable(Exception):

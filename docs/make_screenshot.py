@@ -10,7 +10,7 @@ from textual.pilot import Pilot
 
 from tui.app.app import QuothApp
 from tui.workbench import interpreter
-from tui.workbench.recipe import Recipe
+from tui.workbench.models.recipe import Recipe
 
 SIZE = (124, 36)
 LINES = [

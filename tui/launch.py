@@ -11,7 +11,7 @@ from types import FrameType
 from typing import TYPE_CHECKING, NoReturn, Protocol
 
 from lm.files.atomic import remove_drafts
-from tui.workbench.recipe import Recipe
+from tui.workbench.models.recipe import Recipe
 
 if TYPE_CHECKING:
     from tui.workbench.session import Session

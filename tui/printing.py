@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import TextIO
 
-from tui.workbench.plain import plain
+from tui.workbench.text.plain import plain
 
 
 def print_lines(texts: Iterable[str]) -> bool:

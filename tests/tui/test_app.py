@@ -16,7 +16,7 @@ import corpora
 from tests.tui.workbench import CHAT, FABLES, HOSTILE, MOODS, write
 from tui.app.app import QuothApp
 from tui.app.widgets import transcript
-from tui.workbench.recipe import Recipe
+from tui.workbench.models.recipe import Recipe
 from tui.workbench.storage.settings import Settings
 
 

@@ -9,9 +9,9 @@ import pytest
 import lm
 from tests.lm.oracle import random_corpus
 from tests.tui.command_line import COMMAND, process, quoth
-from tui.workbench import cache
-from tui.workbench.opening import Opener
-from tui.workbench.recipe import Recipe
+from tui.workbench.models import cache
+from tui.workbench.models.opening import Opener
+from tui.workbench.models.recipe import Recipe
 
 
 @pytest.fixture(autouse=True)
@@ -133,7 +133,7 @@ def test_of_two_processes_on_the_same_corpus_one_trains():
         "id,text\n" + "".join(f"{n},fox {n} runs\n" for n in range(90_000))
     )
     script = (
-        "from tui.workbench.opening import Opener, Recipe; seen = set();"
+        "from tui.workbench.models.opening import Opener, Recipe; seen = set();"
         "Opener(lambda stage, *_: seen.add(stage)).open(Recipe(('large.txt',)));"
         "print('Counting' in seen)"
     )

@@ -9,7 +9,7 @@ import pytest
 import lm
 from tests.lm.oracle import random_corpus
 from tests.tui.command_line import quoth
-from tui.workbench.cluster import connected
+from tui.workbench.models.cluster import connected
 
 distributed = pytest.importorskip("distributed")
 
@@ -29,7 +29,7 @@ def client():
 @pytest.fixture(autouse=True)
 def folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr("tui.workbench.cluster._BYTES_IN_A_PART", 1000)
+    monkeypatch.setattr("tui.workbench.models.cluster._BYTES_IN_A_PART", 1000)
     Path("texts").mkdir()
     Path("texts/a.png").write_bytes(b"\x89PNG\0\0" * 500)
     Path("texts/b.txt").write_text("\n".join(LINES[:10_000]))
@@ -51,14 +51,14 @@ def test_workers_read_count_and_estimate_the_local_model(client):
 
 def test_files_that_workers_see_otherwise_are_read_here(client, monkeypatch):
     local = trained()
-    monkeypatch.setattr("tui.workbench.cluster._stamps", lambda part: [(1, 2)])
+    monkeypatch.setattr("tui.workbench.models.cluster._stamps", lambda part: [(1, 2)])
     with distributed.get_task_stream(client) as tasks:
         assert trained(f"--scheduler {client.scheduler.address}") == local
     assert not any(str(task["key"]).startswith("_piece") for task in tasks.data)
 
 
 def test_another_version_is_refused(client, monkeypatch):
-    monkeypatch.setattr("tui.workbench.cluster._code_version", lambda: "older")
+    monkeypatch.setattr("tui.workbench.models.cluster._code_version", lambda: "older")
     result = quoth(f"train texts -o m.quoth --scheduler {client.scheduler.address}")
     result.assert_fails(1, "another version of Quoth")
 
@@ -84,7 +84,7 @@ def test_losing_the_cluster_ends_the_training(lost, monkeypatch):
 
         def break_it(stage, done, total):
             if stage == "Counting" and not done:
-                monkeypatch.setattr("tui.workbench.cluster._PATIENCE_SECONDS", 0.5)
+                monkeypatch.setattr("tui.workbench.models.cluster._PATIENCE_SECONDS", 0.5)
                 victim = cluster.workers[0] if "workers" in lost else cluster.scheduler
                 cluster.sync(victim.close)
 

@@ -7,7 +7,7 @@ from rich.cells import cell_len
 from tui.workbench.drawing import charts
 from tui.workbench.drawing.annotations import interlinear
 from tui.workbench.drawing.lines import Span, bar, fit, paragraph, side_by_side, text_of, wrap
-from tui.workbench.figures import width
+from tui.workbench.text.figures import width
 from tui.workbench.text.keyboard import one_line, whole_characters
 
 WORDS = ["a", "wherefore", "정말", "재미있어요", "😀", "x" * 45, "가" * 30, "o'er,"]

@@ -13,7 +13,7 @@ from tests.tui.workbench import FABLES, FOXES, MOODS, Sitting, recipe_of, write
 from tui.workbench import interpreter
 from tui.workbench.generating import generator
 from tui.workbench.models import slot
-from tui.workbench.opening import Opened, Opener
+from tui.workbench.models.opening import Opened, Opener
 from tui.workbench.storage import history
 from tui.workbench.storage.history import History
 from tui.workbench.storage.settings import Settings

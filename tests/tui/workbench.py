@@ -3,7 +3,7 @@
 from tui.workbench import interpreter
 from tui.workbench.drawing.lines import text_of
 from tui.workbench.events import Failed, Output, UiAction
-from tui.workbench.recipe import Recipe
+from tui.workbench.models.recipe import Recipe
 from tui.workbench.session import Session
 
 FOXES = ["red fox runs", "red hen runs"]

@@ -18,7 +18,7 @@ from tui.app import themes
 from tui.app.screens.main import MainScreen
 from tui.app.screens.overlay import Overlay
 from tui.workbench.events import Changed, Event, Failed, UiAction
-from tui.workbench.recipe import Recipe
+from tui.workbench.models.recipe import Recipe
 from tui.workbench.session import Session
 
 

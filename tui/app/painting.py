@@ -8,7 +8,7 @@ from textual.style import Style
 from textual.visual import RenderOptions, Visual
 
 from tui.workbench.drawing.lines import Drawing, Line, Span
-from tui.workbench.plain import plain
+from tui.workbench.text.plain import plain
 
 _STYLES = {
     "muted": "dim",

@@ -10,7 +10,7 @@ from tui.cli import output
 from tui.cli.command import command
 from tui.cli.parameters import check_one_standard_input, json_flag, open_model, takes_source
 from tui.cli.scoring import file_argument, read_records, record_file
-from tui.workbench.recipe import Recipe, flag_of, saved_model_path
+from tui.workbench.models.recipe import Recipe, flag_of, saved_model_path
 
 if TYPE_CHECKING:
     from lm.classifying.classifier import Classifier

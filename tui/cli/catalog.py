@@ -9,8 +9,8 @@ import corpora
 from tui.cli import output
 from tui.cli.command import Group, command
 from tui.cli.parameters import complete_source, json_flag, reading_options
-from tui.workbench.figures import number
-from tui.workbench.previews import layout_offer
+from tui.workbench.drawing.previews import layout_offer
+from tui.workbench.text.figures import number
 
 
 @command("list", "quoth corpora list")

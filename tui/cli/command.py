@@ -8,7 +8,7 @@ import click
 from corpora.built_in import CORPORA
 from lm.options import is_verbatim
 from tui.cli.parameters import SourceOption
-from tui.workbench.recipe import flag_of, saved_model_path
+from tui.workbench.models.recipe import flag_of, saved_model_path
 
 _READING = ("split", "column", "encoding", "layout", "skip_bad_lines")
 

@@ -16,8 +16,8 @@ from tui.cli.parameters import (
     open_model,
     takes_source,
 )
-from tui.workbench.figures import counted, number, percent
-from tui.workbench.recipe import Recipe
+from tui.workbench.models.recipe import Recipe
+from tui.workbench.text.figures import counted, number, percent
 
 if TYPE_CHECKING:
     from corpora import Corpus

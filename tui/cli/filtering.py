@@ -9,8 +9,8 @@ from tui.cli import output
 from tui.cli.command import command
 from tui.cli.parameters import check_one_standard_input, complete_source, open_model, takes_source
 from tui.cli.scoring import file_argument, read_records, record_file
-from tui.workbench.figures import counted, number
-from tui.workbench.recipe import Recipe, saved_model_path
+from tui.workbench.models.recipe import Recipe, saved_model_path
+from tui.workbench.text.figures import counted, number
 
 if TYPE_CHECKING:
     from lm import Model

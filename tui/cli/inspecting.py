@@ -8,8 +8,8 @@ from tui.cli import output
 from tui.cli.command import command
 from tui.cli.parameters import base_option, json_flag, open_model, takes_source
 from tui.cli.scoring import Logarithms
-from tui.workbench.figures import ABSENT, counted, number
-from tui.workbench.recipe import Recipe
+from tui.workbench.models.recipe import Recipe
+from tui.workbench.text.figures import ABSENT, counted, number
 
 _LABELS_SHOWN = 8
 _NGRAMS_ON_A_TERMINAL = 20

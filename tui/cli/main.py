@@ -26,8 +26,8 @@ from tui.cli import (
 )
 from tui.cli.command import Group, command
 from tui.cli.parameters import takes_source
-from tui.workbench.errors import describe
-from tui.workbench.recipe import Recipe
+from tui.workbench.models.recipe import Recipe
+from tui.workbench.text.errors import describe
 
 FAILURE, WRONG_CALL, INTERRUPTED = 1, 2, 130
 

@@ -12,8 +12,8 @@ from contextlib import contextmanager
 from typing import Any, BinaryIO, cast
 
 from tui.printing import print_lines, print_note, standard_output
-from tui.workbench import figures
-from tui.workbench.plain import plain
+from tui.workbench.text import figures
+from tui.workbench.text.plain import plain
 
 _QUIET_SECONDS = 0.4
 _BAR_WIDTH = 20

@@ -10,7 +10,7 @@ import corpora
 from lm.options import OptionValues, with_implied_smoothing
 from tui.cli import output
 from tui.workbench.models.option_table import OPTIONS, READING, RecipeOption, is_on
-from tui.workbench.recipe import SETTINGS, Recipe
+from tui.workbench.models.recipe import SETTINGS, Recipe
 
 if TYPE_CHECKING:
     from click.shell_completion import CompletionItem
@@ -110,7 +110,7 @@ def takes_source(*, required: bool = True, many: bool = False) -> Decorator:
 
 def open_model(recipe: Recipe, **how: Any) -> "Model":
     """Takes the keywords of `Opener`, and tells the person its notes."""
-    from tui.workbench.opening import Opener
+    from tui.workbench.models.opening import Opener
 
     opened = Opener(output.progress, **how).open(recipe)
     for note in opened.notes:

@@ -20,8 +20,8 @@ from tui.cli.parameters import (
     open_model,
     takes_source,
 )
-from tui.workbench.figures import percent
-from tui.workbench.recipe import Recipe
+from tui.workbench.models.recipe import Recipe
+from tui.workbench.text.figures import percent
 
 if TYPE_CHECKING:
     from corpora.filtering.batches import Records

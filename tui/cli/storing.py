@@ -16,8 +16,8 @@ from tui.cli.parameters import (
     open_model,
     takes_source,
 )
-from tui.workbench.figures import megabytes, number
-from tui.workbench.recipe import Recipe, saved_model_path
+from tui.workbench.models.recipe import Recipe, saved_model_path
+from tui.workbench.text.figures import megabytes, number
 
 _INDEXING_TAKES = 3  # times the model's size
 
@@ -63,7 +63,7 @@ def train(
     file holds nothing of the other sentences.
     """
     from lm.ngrams.sizing import saving_to
-    from tui.workbench.cluster import connected
+    from tui.workbench.models.cluster import connected
 
     is_piped = str(target) == "-"
     is_arpa = is_piped or saves_as_arpa(target)
@@ -113,7 +113,7 @@ def _refuse_unused(recipe: Recipe, keep_text: bool, scheduler: str | None) -> No
 @json_flag
 def list_cache(as_json: bool) -> None:
     """List what is cached, the most recently used first."""
-    from tui.workbench import cache
+    from tui.workbench.models import cache
 
     items = cache.items()
     if as_json:
@@ -133,7 +133,7 @@ def list_cache(as_json: bool) -> None:
 @command("clear", "quoth cache clear")
 def clear_cache() -> None:
     """Delete every cached model. Saved models and downloads stay."""
-    from tui.workbench import cache
+    from tui.workbench.models import cache
 
     output.note(f"freed {megabytes(sum(item.size for item in cache.clear()))}")
 

@@ -11,10 +11,10 @@ from prompt_toolkit.history import History
 from tui.workbench import interpreter
 from tui.workbench.drawing.lines import bar
 from tui.workbench.drawing.suggestions import Offer
-from tui.workbench.figures import percent
-from tui.workbench.plain import plain
 from tui.workbench.session import Session
+from tui.workbench.text.figures import percent
 from tui.workbench.text.keyboard import one_line
+from tui.workbench.text.plain import plain
 
 _BAR_COLUMNS = 12
 

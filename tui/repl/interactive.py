@@ -32,7 +32,7 @@ from tui.workbench.drawing.lines import (
 )
 from tui.workbench.drawing.suggestions import SHOWN
 from tui.workbench.events import Changed, Event, Failed, Output, UiAction
-from tui.workbench.recipe import Recipe
+from tui.workbench.models.recipe import Recipe
 from tui.workbench.session import Session
 from tui.workbench.status import status_line
 from tui.workbench.text.keyboard import LONGEST_LINE, one_line, whole_characters

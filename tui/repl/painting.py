@@ -4,7 +4,7 @@ from prompt_toolkit.formatted_text import FormattedText
 from prompt_toolkit.styles import Style
 
 from tui.workbench.drawing.lines import Line
-from tui.workbench.plain import plain
+from tui.workbench.text.plain import plain
 
 STYLE = Style.from_dict(
     {

@@ -9,10 +9,10 @@ from tui.workbench import interpreter
 from tui.workbench.drawing.lines import text_of
 from tui.workbench.events import Event, Failed, Output, UiAction
 from tui.workbench.jobs import Job
-from tui.workbench.plain import plain
-from tui.workbench.recipe import Recipe
+from tui.workbench.models.recipe import Recipe
 from tui.workbench.session import Session
 from tui.workbench.text.keyboard import LONGEST_LINE
+from tui.workbench.text.plain import plain
 
 _COLUMNS = 80
 

@@ -7,10 +7,10 @@ from lm.progress import Progress, silent
 from tui.workbench.drawing import annotations
 from tui.workbench.drawing.lines import Drawing, Line, Span, paragraph, stacked, width_of
 from tui.workbench.events import Output
-from tui.workbench.figures import number
 from tui.workbench.generating.passages import YOU, Passage, Prompt, name_margin
 from tui.workbench.models.slot import Loaded
 from tui.workbench.session import Session
+from tui.workbench.text.figures import number
 
 
 def hint(session: Session) -> str:

@@ -14,19 +14,19 @@ import lm
 from lm.progress import Progress
 from tui.workbench.drawing.lines import Drawing, Span, muted, paragraph, under_titles
 from tui.workbench.drawing.suggestions import Choice
-from tui.workbench.errors import EXPECTED, describe
 from tui.workbench.events import Changed, Failed, Listener, Output, UiAction
-from tui.workbench.figures import counted
 from tui.workbench.generating import greeting
 from tui.workbench.generating.generator import Generator
 from tui.workbench.generating.passages import Passage, Prompt
 from tui.workbench.jobs import Job, JobQueue, Jobs, Status
 from tui.workbench.models import voices
+from tui.workbench.models.recipe import Recipe
 from tui.workbench.models.slot import Loaded, Slot
-from tui.workbench.recipe import Recipe
 from tui.workbench.storage.history import History
 from tui.workbench.storage.own_words import OwnWords
 from tui.workbench.storage.settings import Settings, anchored
+from tui.workbench.text.errors import EXPECTED, describe
+from tui.workbench.text.figures import counted
 from tui.workbench.text.keyboard import LONGEST_LINE, one_line
 
 

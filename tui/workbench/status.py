@@ -4,9 +4,9 @@ from contextlib import suppress
 
 from lm import LmError
 from tui.workbench.drawing.lines import Line, Span, bar, fit, muted, spread, width_of
-from tui.workbench.figures import percent
 from tui.workbench.session import Session
 from tui.workbench.storage.settings import Controls
+from tui.workbench.text.figures import percent
 
 _BAR_COLUMNS = 12
 

@@ -15,13 +15,13 @@ from tui.app import keys
 from tui.app.screens.picking import Picking
 from tui.app.widgets.bars import KeyBar
 from tui.app.widgets.canvas import Canvas
-from tui.workbench import previews
+from tui.workbench.drawing import previews
 from tui.workbench.drawing.lines import Drawing, Span, fit, muted, paragraph
-from tui.workbench.errors import describe
 from tui.workbench.jobs import Job, JobQueue
-from tui.workbench.recipe import saved_model_path
+from tui.workbench.models.recipe import saved_model_path
 from tui.workbench.session import Session
 from tui.workbench.text import paths
+from tui.workbench.text.errors import describe
 
 _MOST_ROWS = 300
 _KEYS = [

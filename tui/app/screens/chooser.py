@@ -11,7 +11,7 @@ from tui.app.painting import content
 from tui.app.screens.picking import Picking
 from tui.workbench.drawing.lines import Drawing, Span, cut, fit, muted
 from tui.workbench.drawing.suggestions import Choice
-from tui.workbench.figures import width
+from tui.workbench.text.figures import width
 
 _MOST_ROWS = 200  # of one group
 _WIDEST_NAME = 40

@@ -10,8 +10,9 @@ from textual.widgets import OptionList
 import corpora
 from tui.app.widgets.canvas import Canvas
 from tui.app.widgets.menu import Menu
-from tui.workbench import interpreter, previews
+from tui.workbench import interpreter
 from tui.workbench.commands import table, training
+from tui.workbench.drawing import previews
 from tui.workbench.drawing.lines import Drawing, Line, Span, fit, muted, paragraph, spread, stacked
 from tui.workbench.session import Session
 from tui.workbench.text import paths

@@ -8,8 +8,8 @@ from textual.widgets import TextArea
 
 from tui.app.painting import content
 from tui.workbench.drawing.lines import Span
-from tui.workbench.plain import plain
 from tui.workbench.text.keyboard import LONGEST_LINE, one_line
+from tui.workbench.text.plain import plain
 
 _EDITING = {
     "left": "cursor_left",

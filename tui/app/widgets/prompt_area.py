@@ -18,9 +18,9 @@ from tui.workbench.commands import table
 from tui.workbench.drawing import annotations
 from tui.workbench.drawing.lines import Drawing, Line, Span, fit, muted, side_by_side
 from tui.workbench.drawing.suggestions import SHOWN, Offer, listing
-from tui.workbench.errors import EXPECTED
 from tui.workbench.jobs import Job, JobQueue
 from tui.workbench.session import Session
+from tui.workbench.text.errors import EXPECTED
 from tui.workbench.text.keyboard import ends_in_half_a_syllable
 
 _TIPS_HEADING = [Span("Things to try", "heading"), muted(" · Down, then Enter")]

@@ -15,8 +15,8 @@ from tui.app.widgets.transcript import Transcript
 from tui.workbench import modes
 from tui.workbench.commands import steering
 from tui.workbench.drawing.lines import Span, muted, width_of
-from tui.workbench.figures import width
 from tui.workbench.session import Session
+from tui.workbench.text.figures import width
 
 _HINT = "Tab completes · / begins a command"
 _MORE = Span("PgUp or Ctrl+F shows the rest", "warn")

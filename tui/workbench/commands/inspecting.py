@@ -13,9 +13,9 @@ from tui.workbench.drawing.lines import (
     paragraph,
     stacked,
 )
-from tui.workbench.figures import number, percent
 from tui.workbench.models import measurements, trie_walk
 from tui.workbench.models.slot import Loaded
+from tui.workbench.text.figures import number, percent
 
 _ROWS = 10
 _WIDEST_FIGURES = 40

@@ -10,9 +10,9 @@ from tui.workbench.commands.command import Call, SlashCommand, among
 from tui.workbench.drawing.lines import Span, muted, paragraph, stacked
 from tui.workbench.events import Output, UiAction
 from tui.workbench.models.arguments import path_of
-from tui.workbench.plain import plain
 from tui.workbench.session import Session
 from tui.workbench.storage.history import append
+from tui.workbench.text.plain import plain
 
 TEXT_FILES = (".txt", ".md")
 _WHOLES = ("all", "chat")

@@ -7,16 +7,16 @@ import corpora
 from lm import LmError, OptionError
 from lm.files.kinds import saves_as_arpa
 from lm.options import SMOOTHINGS, check_choice, check_weights
-from tui.workbench import previews
 from tui.workbench.commands import passages
 from tui.workbench.commands.command import Call, SlashCommand, file_names, value
 from tui.workbench.commands.training import REMARKS, STEPS, current_values
+from tui.workbench.drawing import previews
 from tui.workbench.drawing.lines import stacked
 from tui.workbench.drawing.suggestions import Choice
 from tui.workbench.events import Changed, UiAction
 from tui.workbench.models import arguments
 from tui.workbench.models.option_table import OFF, OPTIONS, READING, parsed
-from tui.workbench.recipe import Recipe, saved_model_path
+from tui.workbench.models.recipe import Recipe, saved_model_path
 from tui.workbench.session import Session
 
 

@@ -7,11 +7,11 @@ from lm.options import MAX_ORDER, SMOOTHINGS, TOKENIZERS, check_choice, with_cha
 from tui.workbench.commands.command import Call, SlashCommand, among, value
 from tui.workbench.drawing.suggestions import Choice
 from tui.workbench.events import UiAction
-from tui.workbench.figures import counted
 from tui.workbench.models import arguments, voices
 from tui.workbench.models.option_table import OFF, OPTIONS, is_on
 from tui.workbench.session import Session
 from tui.workbench.status import is_plain, picking_controls
+from tui.workbench.text.figures import counted
 
 _CHOSEN = ("order", "smoothing")  # with either, lines are plain samples of that model
 REMARKS = {

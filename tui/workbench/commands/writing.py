@@ -9,12 +9,12 @@ from tui.workbench import modes
 from tui.workbench.commands.command import Call, SlashCommand
 from tui.workbench.drawing import annotations
 from tui.workbench.drawing.suggestions import Choice, listing
-from tui.workbench.figures import counted
 from tui.workbench.generating.passages import Prompt
 from tui.workbench.models import voices
 from tui.workbench.models.arguments import quoted, split_arguments
 from tui.workbench.models.option_table import parsed
 from tui.workbench.session import Session
+from tui.workbench.text.figures import counted
 
 _MOST_LINES = 100
 _SUBJECT_AND_START = "WORD [| START]"

@@ -16,7 +16,7 @@ from tui.workbench.drawing.lines import (
     stacked,
     width_of,
 )
-from tui.workbench.figures import percent, width
+from tui.workbench.text.figures import percent, width
 
 if TYPE_CHECKING:
     from lm.classifying.classifier import Classification, Pull

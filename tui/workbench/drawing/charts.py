@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from tui.workbench.drawing.lines import Drawing, Line, Span, bar, fit, muted
-from tui.workbench.figures import number, width
+from tui.workbench.text.figures import number, width
 
 _WIDEST = 72
 _EIGHTHS = " ▁▂▃▄▅▆▇█"

@@ -5,8 +5,8 @@ from functools import cache
 from itertools import zip_longest
 from typing import TYPE_CHECKING, NamedTuple
 
-from tui.workbench.figures import width
-from tui.workbench.plain import plain
+from tui.workbench.text.figures import width
+from tui.workbench.text.plain import plain
 
 if TYPE_CHECKING:
     from rich.console import Console

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from tui.workbench.drawing.lines import Drawing, Line, Span, bar, fit, muted
-from tui.workbench.figures import percent, width
+from tui.workbench.text.figures import percent, width
 
 SHOWN = 5
 GUESSED = "guessed"  # the remark on a word that the corpus lacks

@@ -6,9 +6,9 @@ from typing import Any, Literal, NamedTuple
 
 from lm.options import with_changes
 from tui.workbench.drawing.lines import Drawing, Line, Span, cut, fit, muted, paragraph, stacked
-from tui.workbench.figures import width
-from tui.workbench.recipe import Recipe, flag_of
+from tui.workbench.models.recipe import Recipe, flag_of
 from tui.workbench.storage.settings import Controls
+from tui.workbench.text.figures import width
 
 YOU = "you"
 _WIDEST_NAME = 12

@@ -10,7 +10,7 @@ from typing import Any, cast
 from lm import OptionError, Options
 from lm.options import OptionValues, check_choice, with_changes
 from tui.workbench.models.option_table import OFF, OPTIONS, is_on
-from tui.workbench.recipe import SETTINGS, Recipe, saved_model_path
+from tui.workbench.models.recipe import SETTINGS, Recipe, saved_model_path
 from tui.workbench.text import paths
 
 

@@ -8,7 +8,7 @@ from lm import LmError
 from lm.progress import Progress
 from tui.workbench.drawing import charts
 from tui.workbench.drawing.lines import Drawing, Line, Span, bar, muted, paragraph, spread
-from tui.workbench.figures import number, percent
+from tui.workbench.text.figures import number, percent
 
 if TYPE_CHECKING:
     from lm import Model

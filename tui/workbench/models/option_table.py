@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, TypeVar
 from corpora.options import LAYOUTS, SPLITS
 from lm import OptionError
 from lm.options import SMOOTHINGS, TOKENIZERS, check_choice
-from tui.workbench.recipe import flag_of
+from tui.workbench.models.recipe import flag_of
 
 Value = TypeVar("Value")
 

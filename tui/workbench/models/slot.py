@@ -11,8 +11,8 @@ from lm.progress import Progress
 from tui.workbench.jobs import Job, Jobs, Status
 from tui.workbench.models import voices
 from tui.workbench.models.measurements import Measurements
-from tui.workbench.opening import Opened, Opener
-from tui.workbench.recipe import Recipe
+from tui.workbench.models.opening import Opened, Opener
+from tui.workbench.models.recipe import Recipe
 
 if TYPE_CHECKING:
     from lm import Model

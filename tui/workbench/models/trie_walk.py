@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from tui.workbench.drawing.lines import Drawing, Line, Span, bar, fit, muted, paragraph
-from tui.workbench.figures import number, percent, width
+from tui.workbench.text.figures import number, percent, width
 
 if TYPE_CHECKING:
     from lm import Model

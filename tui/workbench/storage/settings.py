@@ -9,7 +9,7 @@ from corpora import CorpusError, home
 from lm import LmError, Options
 from lm.files.atomic import replacing
 from lm.options import check_choice
-from tui.workbench.recipe import Recipe
+from tui.workbench.models.recipe import Recipe
 
 MODES = ("write", "chat", "score", "verse")
 WORDS_FILE = "words.json"

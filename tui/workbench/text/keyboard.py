@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-from tui.workbench.plain import plain
+from tui.workbench.text.plain import plain
 
 LONGEST_LINE = 10_000  # characters
 

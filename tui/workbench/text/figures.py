@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable, Sequence
 
-from tui.workbench.plain import plain
+from tui.workbench.text.plain import plain
 
 ABSENT = "-"
 

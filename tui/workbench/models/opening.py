@@ -11,12 +11,12 @@ import lm
 from corpora import Corpus
 from lm.options import OptionValues, listed_words
 from lm.progress import Progress, silent
-from tui.workbench.cache import CachedModels
-from tui.workbench.recipe import Recipe, saved_model_path
+from tui.workbench.models.cache import CachedModels
+from tui.workbench.models.recipe import Recipe, saved_model_path
 
 if TYPE_CHECKING:
     from lm import Model
-    from tui.workbench.cluster import Cluster
+    from tui.workbench.models.cluster import Cluster
 
 _BATCHES_IN_A_SAMPLE = 2
 _BYTES_WORTH_A_SAMPLE = 30_000_000  # or any amount of Korean

@@ -2,7 +2,7 @@
 
 from corpora import CorpusError
 from lm import LmError
-from tui.workbench.plain import plain
+from tui.workbench.text.plain import plain
 
 # Failures that are not bugs.
 EXPECTED = (CorpusError, LmError, OSError, MemoryError)

@@ -3,7 +3,7 @@
 from corpora import Entry, Preview
 from corpora.options import LAYOUTS
 from tui.workbench.drawing.lines import Drawing, Span, muted, paragraph, stacked
-from tui.workbench.figures import number
+from tui.workbench.text.figures import number
 
 SENTENCES = 8
 _LONGEST_SENTENCE = 300

@@ -96,7 +96,7 @@ class Cluster(Executor):
 
         def version() -> str:  # nested, so that it is sent whole and needs no Quoth to arrive
             try:
-                return str(import_module("tui.workbench.cluster")._code_version())
+                return str(import_module("tui.workbench.models.cluster")._code_version())
             except (ImportError, AttributeError):
                 return ""
 
