@@ -10,9 +10,9 @@ import numpy as np
 import lm
 from bench import inputs
 from bench.measure import QUOTH, Row, alone, duration, run, seconds, versus
-from lm.fitting import fit_text
 from lm.ragged import Ragged
 from lm.text.structure import TURN
+from lm.training import fit_text
 
 _MESSAGES = 100
 _HELD_OUT = 2000
@@ -72,7 +72,7 @@ def true_reply_first(model: lm.Model) -> float:
     sentences = Ragged.of_sentences(text.ids)
     messages = text.codec.decode(sentences.take(replies - 1).closed())
     answers = Ragged.of_sentences(text.ids_for(rest.fit.codec.vocabulary)).take(replies)
-    replier, wins = rest._replier, 0
+    replier, wins = rest._engines.replier, 0
     for number, message in enumerate(map(replier.reader.read, messages)):
         cues = replier.cues(message, [keyword for keyword in message.keywords if keyword.forms])
         merits = replier.suitability(cues, answers.take((number + np.arange(_CHOICES)) % _HELD_OUT))

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Collection, Iterator
 from pathlib import Path
 
-from corpora.plays.script import Script, Speech
+from corpora.plays.script import Script, ScriptSpeech
 from corpora.plays.tags import Style, Tagging
 from corpora.report import Report
 
@@ -70,7 +70,7 @@ def _repaired(slip: re.Match[str]) -> str:
 
 def plays(
     folder: Path, dictionary: Collection[str]
-) -> Iterator[tuple[str, str, list[Speech], Report]]:
+) -> Iterator[tuple[str, str, list[ScriptSpeech], Report]]:
     """Each play's file name, title and speeches, with the account of what was left out."""
     texts = {path.stem: path.read_text(encoding="utf-8") for path in folder.glob("*/*.md")}
     uses = Counter(_WORD.findall(" ".join(texts.values()).lower()))
@@ -79,7 +79,7 @@ def plays(
         text = text.replace(" ...", "").replace("\n... ", "\n")  # marks of a line that two share
         report = Report()
         script = Script(mended(text, uses, dictionary), _TAGGING, report)
-        speeches = [part for part in script.parts if isinstance(part, Speech)]
+        speeches = [part for part in script.parts if isinstance(part, ScriptSpeech)]
         if len(speeches) < len(script.parts):
             raise ValueError(f"{name} has text that is neither speech nor direction")
         for speech in speeches:

@@ -20,7 +20,7 @@ class Document:
     label: str | None = None  # for its sentences, unless they have labels of their own
     shakespeare: bool = False  # one of the catalog's plays, whose layout is known
     optional: bool = False  # found in a folder or by a pattern, and skipped if it is not text
-    spool: "Spool | None" = None  # read in place of the path, which is a pipe
+    spool: "PipeCopy | None" = None  # read in place of the path, which is a pipe
     member: "Member | None" = None  # read in place of the path, which is inside a zip file
     names: "Document | None" = None  # an export's list of its senders
 
@@ -72,7 +72,7 @@ class _Unzipped(io.RawIOBase):
         return len(data)
 
 
-class Spool:
+class PipeCopy:
     """A copy of a pipe. The system frees its nameless file however the process ends."""
 
     def __init__(self) -> None:
@@ -93,7 +93,7 @@ class Spool:
 class _Cursor(io.RawIOBase):
     """One reader's place in a spool."""
 
-    def __init__(self, spool: Spool) -> None:
+    def __init__(self, spool: PipeCopy) -> None:
         self._spool = spool
         self._at = 0
 

@@ -117,27 +117,21 @@ def _download(archive: Archive, progress: Progress) -> None:
 def _download_file(archive: Archive, file: Pinned, done: int, tell: Callable[[int], None]) -> None:
     import requests
 
-    path = archive.folder() / file.name
-    # Under the lock one name will do, and the next try replaces what a killed one left.
-    partial = path.with_suffix(".part")
-    try:
-        with (
-            requests.get(
-                archive.address + file.name, stream=True, timeout=(CONNECT_SECONDS, STALL_SECONDS)
-            ) as response,
-            open(partial, "wb", opener=home.owner_only) as output,
-        ):
-            response.raise_for_status()
-            for chunk in response.iter_content(1 << 15):
-                output.write(chunk)
-                if output.tell() > file.size:
-                    break
-                tell(done + output.tell())
-        if not _is_intact(partial, file):
+    with (
+        requests.get(
+            archive.address + file.name, stream=True, timeout=(CONNECT_SECONDS, STALL_SECONDS)
+        ) as response,
+        home.replacing(archive.folder() / file.name) as draft,
+    ):
+        response.raise_for_status()
+        for chunk in response.iter_content(1 << 15):
+            draft.write(chunk)
+            if draft.tell() > file.size:
+                break
+            tell(done + draft.tell())
+        draft.flush()
+        if not _is_intact(Path(draft.name), file):
             raise _failure(archive, f"{file.name} arrived with the wrong checksum")
-        partial.replace(path)
-    finally:
-        partial.unlink(missing_ok=True)
 
 
 def _reason(error: OSError) -> str:

@@ -11,7 +11,7 @@ from corpora import limits
 from corpora.batches import Batches
 from corpora.decoding import line_blocks, lines_of, sample_lines, text_chunks
 from corpora.errors import NoTextError
-from corpora.exports.guessing import Chat, find_chat
+from corpora.exports.guessing import ChatLog, find_chat
 from corpora.models import (
     KENLM_BINARY_START,
     SAVED_MODEL_START,
@@ -184,7 +184,7 @@ def _read_lines(reading: Reading, blocks: Iterator[bytes], suffix: str) -> Batch
     return read_text(reading, blocks)
 
 
-def _chat_in(reading: Reading, sample: list[str], markdown: bool) -> Chat | None:
+def _chat_in(reading: Reading, sample: list[str], markdown: bool) -> ChatLog | None:
     options = reading.options
     if options.layout == "chat" and not options.verbatim:
         return find_chat(sample, is_known=True)

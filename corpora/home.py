@@ -1,7 +1,10 @@
 """The folders that hold Quoth's stored state. QUOTH_HOME moves both."""
 
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import BinaryIO
 
 from corpora.errors import explained
 
@@ -30,6 +33,18 @@ def _folder(kind: str, create: bool) -> Path:
     return folder
 
 
-def owner_only(path: str, flags: int) -> int:
-    """An `opener` for `open`, for a file that only its owner may read."""
-    return os.open(path, flags, 0o600)
+@contextmanager
+def replacing(path: Path) -> Iterator[BinaryIO]:
+    """A draft that only its owner may read, which takes the file's place unless the block fails.
+
+    The caller holds a lock, so one name will do, and the next try replaces what a killed one left.
+    """
+    draft = path.with_suffix(".part")
+    try:
+        with open(draft, "wb", opener=lambda name, flags: os.open(name, flags, 0o600)) as stream:
+            yield stream
+            stream.flush()
+            os.fsync(stream.fileno())
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)

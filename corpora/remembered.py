@@ -65,9 +65,6 @@ def editing() -> Iterator[dict[str, Remembered]]:
     with explained(f"cannot save {path}"), filelock.FileLock(path.with_suffix(".lock"), mode=0o600):
         corpora = read_all()
         yield corpora
-        draft = path.with_suffix(".part")
-        with open(draft, "w", opener=home.owner_only) as file:
-            json.dump([asdict(corpus) for corpus in corpora.values()], file, indent=2)
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(path)
+        with home.replacing(path) as file:
+            stored = [asdict(corpus) for corpus in corpora.values()]
+            file.write(json.dumps(stored, indent=2).encode())

@@ -11,7 +11,7 @@ from typing import cast
 
 from corpora import built_in, remembered
 from corpora.corpus import Corpus
-from corpora.documents import Document, Spool
+from corpora.documents import Document, PipeCopy
 from corpora.entries import unknown_name
 from corpora.errors import CorpusError, explained
 from corpora.files import expanded, find_documents
@@ -93,7 +93,7 @@ def _spooled(
     """What can be read only once, kept in a private file for as long as the corpus lives."""
     failure = f"cannot keep a temporary copy of {name}"
     with explained(failure):
-        spool = Spool()
+        spool = PipeCopy()
     while True:
         with explained(failure):
             spool.append(block := pipe.read1(BLOCK_BYTES))

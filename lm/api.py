@@ -8,7 +8,7 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import Any, Unpack, cast
 
-from lm import combining, fitting
+from lm import combining, training
 from lm.errors import OptionError
 from lm.files.arpa_tokenizer import recognise
 from lm.files.storing import load_fit
@@ -63,7 +63,7 @@ def train(
             tokenizer = "auto" if all(isinstance(line, str) for line in first) else "whitespace"
             lines = chain(first, lines)
         text = read_text(lines, tokenizer, progress=progress, executor=executor, memo=memo)
-        return Model(fitting.fit_text(text, checked, progress, executor))
+        return Model(training.fit_text(text, checked, progress, executor))
 
 
 def _fit_count_list(
@@ -77,7 +77,7 @@ def _fit_count_list(
     vocabulary, trie, notes = read_counts(lines, progress)
     chosen = recognise(vocabulary) if tokenizer == "auto" else BY_NAME[tokenizer]
     checked = Options(trie.order).changed(options)
-    fit = fitting.fit_counts(Codec(chosen, vocabulary), trie, checked, progress)
+    fit = training.fit_counts(Codec(chosen, vocabulary), trie, checked, progress)
     return replace(fit, notes=(*notes, *fit.notes))
 
 
@@ -118,7 +118,7 @@ def combine(
     or else of the first."""
     if not models:
         raise OptionError("give at least one model")
-    options = fitting.changed_options((like or models[0]).fit, changes)
+    options = training.changed_options((like or models[0]).fit, changes)
     return Model(combining.add_up([model.fit for model in models], options, progress))
 
 

@@ -8,10 +8,9 @@ import numpy as np
 from lm.arrays import Ints
 from lm.errors import LmError, OptionError
 from lm.fit import Fit
-from lm.fitting import carried_lexicon, fit_counts, fit_text, pruned
 from lm.ngrams.backoff import exp10
 from lm.ngrams.merging import merge_tries
-from lm.ngrams.mixing import Part, mix_backoffs
+from lm.ngrams.mixing import Component, mix_backoffs
 from lm.ngrams.trie import Trie
 from lm.ngrams.weights import expectation_maximisation
 from lm.options import Options, check_weights
@@ -19,6 +18,7 @@ from lm.progress import Progress
 from lm.text.codec import Codec
 from lm.text.text import Text, merge_codecs
 from lm.text.vocabulary import UNKNOWN
+from lm.training import carried_lexicon, fit_counts, fit_text, pruned
 
 
 def add_up(sources: Sequence[Fit | Text], options: Options, progress: Progress) -> Fit:
@@ -57,7 +57,9 @@ def mix(fits: Sequence[Fit], weights: Sequence[float]) -> Fit:
     _require_probabilities(fits)
     shares = tuple(weight / sum(weights) for weight in weights)
     codec, union = _union(fits, [fit.backoff.trie for fit in fits])
-    parts = [Part(fit.backoff, fit.codec.vocabulary.translate(codec.vocabulary)) for fit in fits]
+    parts = [
+        Component(fit.backoff, fit.codec.vocabulary.translate(codec.vocabulary)) for fit in fits
+    ]
     texts = [fit.text for fit in fits if fit.text is not None]
     sentences = [fit.sentences for fit in fits if fit.sentences is not None]
     all_counted = len(sentences) == len(fits)
@@ -115,7 +117,9 @@ def _require_probabilities(fits: Sequence[Fit]) -> None:
 
 def _union(fits: Sequence[Fit], tries: Sequence[Trie]) -> tuple[Codec, Trie]:
     counts: list[Ints] = [
-        np.zeros(trie.edges[1], np.int32) if trie.counts is None else trie.counts[trie.level(1)]
+        np.zeros(trie.level_bounds[1], np.int32)
+        if trie.counts is None
+        else trie.counts[trie.level(1)]
         for trie in tries
     ]
     codec, new_ids = merge_codecs([fit.codec for fit in fits], counts)

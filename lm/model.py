@@ -1,18 +1,16 @@
 """The model as callers see it. Each method checks its arguments and hands the work on."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cached_property
 from typing import TYPE_CHECKING, Any, Unpack
 
-from lm import combining, fitting, prompts
+from lm import combining, training
 from lm.arrays import Ints
-from lm.completion.blend import blended
-from lm.completion.completer import Completer, Completion
+from lm.completion.completer import Completion
 from lm.completion.recent import RecentWords
-from lm.errors import LmError
+from lm.engines import Engines
 from lm.files.storing import Target, pickled, save_fit
 from lm.fit import Fit
-from lm.index.provenance import Found, Provenance, Run
+from lm.index.provenance import Found, Run
 from lm.measures import evaluation, scores, tables
 from lm.measures.evaluation import Comparison, Evaluation
 from lm.measures.keystrokes import Keystrokes, count_keystrokes
@@ -26,21 +24,16 @@ from lm.text.labels import Labels
 from lm.text.reading import read_text
 from lm.text.text import Text
 from lm.verse import FORMS
-from lm.writing.drafts import FRESH, Opening, Sentence
+from lm.writing.drafts import Sentence
 from lm.writing.lines import generate
 from lm.writing.steering import Steering, SteeringValues, random_numbers
-from lm.writing.voice import Voice
-from lm.writing.walks import Phrases
 
 if TYPE_CHECKING:  # these are imported on first use, to keep them out of every start
     from lm.chat.conversation import Chat
-    from lm.chat.replier import Replier
     from lm.chat.scene import Speech
     from lm.classifying.accuracy import Accuracy
     from lm.classifying.classifier import Classification, Classifier, Pull
     from lm.fixing.edits import Fixed
-    from lm.fixing.fixer import Fixer
-    from lm.verse.poet import Poet
     from lm.verse.scanning import Scansion
 
 _SENTENCES_TO_TYPE = 500
@@ -53,8 +46,7 @@ class Model:
 
     def __init__(self, fit: Fit) -> None:
         self.fit = fit
-        self._voice = Voice(fit)
-        self._classifiers: dict[str | None, Classifier] = {}
+        self._engines = Engines(fit)
 
     def __repr__(self) -> str:
         return f"<Model of order {self.order}, {self.fit.method}, {self.tokenizer} tokenizer>"
@@ -99,7 +91,7 @@ class Model:
     @property
     def has_turns(self) -> bool:
         """Whether its text shows who answered whom."""
-        return self._voice.has_turns
+        return self._engines.voice.has_turns
 
     @property
     def size(self) -> int:
@@ -201,11 +193,10 @@ class Model:
     ) -> Keystrokes:
         """Types these sentences, or else a sample of held-out ones, with completion's help."""
         if sentences is not None:
-            return count_keystrokes(self._completer, sentences, learn, progress)
+            return count_keystrokes(self._engines.completer, sentences, learn, progress)
         fit, held_out = evaluation.fit_without_held_out(self.fit, progress)
-        return Model(fit).keystrokes(
-            held_out.sample(_SENTENCES_TO_TYPE), learn=learn, progress=progress
-        )
+        typed = held_out.sample(_SENTENCES_TO_TYPE)
+        return Model(fit).keystrokes(typed, learn=learn, progress=progress)
 
     # Completing and writing
 
@@ -214,11 +205,11 @@ class Model:
     ) -> list[Completion]:
         """The likeliest next words, or ways to finish a half-typed one."""
         check_range("k", k, 1, MAX_COMPLETIONS)
-        return self._completer.complete(text, k, recent)
+        return self._engines.completer.complete(text, k, recent)
 
     def ghost(self, text: str, *, recent: RecentWords | None = None) -> str:
         """Text to append: the best completion, run on to a phrase while the model is confident."""
-        return self._completer.ghost(text, recent)
+        return self._engines.completer.ghost(text, recent)
 
     def generate(
         self,
@@ -232,8 +223,8 @@ class Model:
     ) -> list[Sentence]:
         """`n` lines. The other keywords are the fields of `Steering`."""
         checked, random = Steering(**steering), random_numbers(seed)
-        opening, subject = self._opening(prefix), self._subject(about)
-        return generate(self._voice, n, opening, subject, checked, random, progress)
+        opening, subject = self._engines.opening(prefix), self._engines.subject(about)
+        return generate(self._engines.voice, n, opening, subject, checked, random, progress)
 
     def chat(
         self,
@@ -245,7 +236,12 @@ class Model:
         """A conversation: call its `reply(message)`."""
         from lm.chat.conversation import Chat
 
-        return Chat(self._replier, Steering(**steering), random_numbers(seed), self._subject(about))
+        return Chat(
+            self._engines.replier,
+            Steering(**steering),
+            random_numbers(seed),
+            self._engines.subject(about),
+        )
 
     def scene(
         self,
@@ -259,21 +255,11 @@ class Model:
         **steering: Unpack[SteeringValues],
     ) -> "list[Speech]":
         """Two of the corpus's labels answer each other."""
-        from lm.chat.scene import Player, play
+        from lm.chat.scene import play
 
         check_range("the number of turns", turns, 1, MAX_TURNS)
         checked, random = Steering(**steering), random_numbers(seed)
-        if self.fit.text is None or self.options is None:
-            raise LmError(
-                "a scene needs one corpus with its text: a mixture or a saved model has no speakers"
-            )
-        self._subject(about)
-        players = []
-        for label in (first, second):
-            name = self.fit.text.labels.name_of(label)
-            speaker = self.refit(label=label, progress=progress)
-            known = about if about and all(map(speaker.__contains__, about.split())) else None
-            players.append(Player(name, speaker._replier, speaker._subject(known)))
+        players = self._engines.players((first, second), about, progress)
         return play(players, turns, checked, random, progress)
 
     def verse(
@@ -294,11 +280,9 @@ class Model:
 
         check_choice("form", form, FORMS)
         check_range("the number of poems", n, 0, MAX_POEMS)
-        opening, subject = self._opening(prefix), self._subject(about)
-        if prefix.rstrip().endswith((".", "?", "!")):  # the line goes on, as after a semicolon
-            opening = opening._replace(history=self._opening(prefix.rstrip(".?! ") + ";").history)
+        opening, subject = self._engines.verse_opening(prefix), self._engines.subject(about)
         asked = Commission(form, opening, subject, rhyme, Steering(avoid=avoid))
-        return self._poet.write(n, asked, random_numbers(seed), progress)
+        return self._engines.poet.write(n, asked, random_numbers(seed), progress)
 
     def scan(self, line: str) -> "Scansion":
         """The stresses of any English line, and whether it is iambic pentameter."""
@@ -309,34 +293,22 @@ class Model:
     @property
     def is_plain(self) -> bool:
         """Whether it samples its n-grams as they are, since an order or a smoothing was chosen."""
-        return self._voice.is_plain
-
-    def _opening(self, prefix: str | None) -> Opening:
-        return prompts.opening_of(prefix, self._completer) if prefix else FRESH
-
-    def _subject(self, about: str | None) -> Phrases:
-        return () if about is None else prompts.subject_of(about, self._completer, self._voice.has)
+        return self._engines.voice.is_plain
 
     def find(self, phrase: str, limit: int = 20) -> Found:
         check_range("the number of places to show", limit, 0, MAX_COMPLETIONS)
         label = self.options.label if self.options else None
-        return self._provenance().find(phrase, limit, label)
+        return self._engines.provenance().find(phrase, limit, label)
 
     def explain(self, sentence: str) -> list[Run]:
         """The longest runs of the corpus that a sentence is stitched from."""
-        return self._provenance().explain(sentence, self._completer.reader.tokenize)
+        return self._engines.provenance().explain(sentence, self._engines.completer.reader.tokenize)
 
     # Fixing and classifying
 
     def fix(self, lines: Iterable[str], *, progress: Progress = silent) -> "list[Fixed]":
         """Each line with its slips and its spacing corrected, and nothing else changed."""
-        return self._fixer.fix(lines, self._typical_sentences, progress)
-
-    def _typical_sentences(self, most: int) -> list[str]:
-        if self.fit.text is not None:
-            return self.fit.text.sample(most)
-        count = min(most, self.fit.sentences or most)
-        return [one.text for one in self.generate(count, seed=0, allow_copies=True)]
+        return self._engines.fixer.fix(lines, self._engines.typical_sentences, progress)
 
     def classify(
         self, lines: Iterable[str], *, by: str | None = None, progress: Progress = silent
@@ -350,12 +322,7 @@ class Model:
 
     def classifier(self, by: str | None = None, progress: Progress = silent) -> "Classifier":
         """Learned when first asked for, which takes seconds on a large corpus."""
-        from lm.classifying.classifier import Classifier
-        from lm.classifying.examples import Examples
-
-        if by not in self._classifiers:
-            self._classifiers[by] = Classifier(Examples.of_text(self.fit.text, by), progress)
-        return self._classifiers[by]
+        return self._engines.classifier(by, progress)
 
     def label_accuracy(
         self,
@@ -400,18 +367,18 @@ class Model:
 
     def refit(self, *, progress: Progress = silent, **changes: Unpack[OptionValues]) -> "Model":
         """With other options. Another smoothing or a lower order needs only the counts."""
-        fit = fitting.refit(self.fit, fitting.changed_options(self.fit, changes), progress)
+        fit = training.refit(self.fit, training.changed_options(self.fit, changes), progress)
         return self if fit is self.fit else Model(fit)
 
     def only_label(self, *, progress: Progress = silent) -> "Model":
-        """A labelled model keeps the whole corpus to lean on. This one is fit to share."""
+        """A labelled model keeps the whole corpus to fall back on. This one is fit to share."""
         fit = combining.only_label(self.fit, progress)
         return self if fit is self.fit else Model(fit)
 
     def add(self, sentences: Iterable[str], *, progress: Progress = silent) -> "Model":
         """As if these sentences had been in its training text."""
         sources: list[Fit | Text] = [self.fit, self.read(sentences, progress)]
-        return Model(combining.add_up(sources, fitting.changed_options(self.fit, {}), progress))
+        return Model(combining.add_up(sources, training.changed_options(self.fit, {}), progress))
 
     def read(self, sentences: Iterable[str], progress: Progress = silent) -> Text:
         return read_text(sentences, self.tokenizer, progress=progress)
@@ -436,47 +403,15 @@ class Model:
 
     def build_index(self) -> None:
         """Builds the index of the text now, so that `save(keep_text=True)` stores it too."""
-        if self.has_text:
-            _ = self._voice.index
-        _ = self._completer
+        self._engines.build_index()
 
     def warm_up(self) -> None:
         """Builds what typing needs now, so that no keystroke has to wait for it."""
-        self.fit.backoff.stepper.build_tables()
-        self._completer.warm_up()
-        self._voice.warm_up()
-        self._replier.warm_up()
+        self._engines.warm_up()
 
-    @cached_property
-    def _poet(self) -> "Poet":
-        from lm.verse.poet import Poet
-
-        return Poet(self._voice)
-
-    @cached_property
-    def _replier(self) -> "Replier":
-        from lm.chat.replier import Replier
-
-        return Replier(self._voice, self._completer.reader.tokenize)
-
-    @cached_property
-    def _completer(self) -> Completer:
-        return Completer(self.fit)
-
-    @cached_property
+    @property
     def blended_fit(self) -> Fit:
-        return blended(self.fit)
-
-    @cached_property
-    def _fixer(self) -> "Fixer":
-        from lm.fixing.fixer import Fixer
-
-        return Fixer(self.fit)
-
-    def _provenance(self) -> Provenance:
-        if not self.has_text:
-            raise LmError("this model does not hold its training text: save it with --keep-text")
-        return Provenance(self._voice.index)
+        return self._engines.blended_fit
 
 
 def _unpickled(make: Callable[..., Fit], arguments: tuple[Any, ...]) -> Model:

@@ -1,4 +1,4 @@
-"""Imports run one way."""
+"""Imports run one way, those for type checking included."""
 
 import ast
 from graphlib import TopologicalSorter
@@ -9,9 +9,23 @@ import pytest
 ROOT = Path(__file__).parent.parent
 UI = ["click", "prompt_toolkit", "rich", "textual"]
 
-
-def is_for_annotations(node):
-    return isinstance(node, ast.If) and ast.unparse(node.test) == "TYPE_CHECKING"
+# Each part of a package may import only the parts that stand before it.
+LAYERS = {
+    "corpora": """
+        errors limits structure headings report home options models remembered download reading
+        decoding documents batches built_in markup plays text exports tables files formats corpus
+        entries sources filtering
+    """,
+    "lm": """
+        errors progress options arrays keytable derived memory parallel spill okt text ragged
+        ngrams decoding grammar index words classifying fit training combining files writing verse
+        chat completion fixing measures filtering prompts engines model api
+    """,
+    "tui": "workbench printing app repl launch cli __main__",
+    "tui.workbench": """
+        text jobs drawing events models storage generating session modes status commands interpreter
+    """,
+}
 
 
 def imports_by_module():
@@ -20,7 +34,6 @@ def imports_by_module():
         module = ".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__")
         found[module] = set()
         tree = ast.parse(path.read_text(encoding="utf-8"))
-        tree.body = [node for node in tree.body if not is_for_annotations(node)]
         for node in ast.walk(tree):
             if isinstance(node, ast.Import):
                 found[module] |= {alias.name for alias in node.names}
@@ -36,23 +49,39 @@ def within(name, package):
     return f"{name}.".startswith(f"{package}.")
 
 
+def part_of(name, package):
+    """`text` for `lm.text.codec` in `lm`. None for the package itself, or a name outside it."""
+    return (
+        name.removeprefix(f"{package}.").split(".")[0] if name.startswith(f"{package}.") else None
+    )
+
+
+@pytest.mark.parametrize("package", LAYERS)
+def test_a_layer_imports_only_those_before_it(package):
+    layers = LAYERS[package].split()
+    assert sorted(layers) == sorted({part_of(module, package) for module in IMPORTS} - {None})
+    ranks = {layer: rank for rank, layer in enumerate(layers)}
+    upward = [
+        (module, name)
+        for module, names in IMPORTS.items()
+        if (own := part_of(module, package))
+        for name in names
+        # A name that is no layer comes from the package's __init__, which is above them all.
+        if within(name, package) and ranks.get(part_of(name, package), len(ranks)) > ranks[own]
+    ]
+    assert upward == []
+
+
 @pytest.mark.parametrize(
     ("package", "forbidden"),
     [
         ("corpora", ["lm", "tui", *UI]),
-        ("corpora.plays", ["corpora.text", "corpora.markup", "corpora.exports", "corpora.tables"]),
-        ("corpora.text", ["corpora.markup", "corpora.exports", "corpora.tables"]),
-        ("corpora.markup", ["corpora.exports", "corpora.tables"]),
-        ("corpora.exports", ["corpora.tables"]),
         ("lm", ["corpora", "tui", "konlpy", *UI]),
-        ("lm.text", ["lm.ngrams", "lm.completion", "lm.writing", "lm.measures", "lm.files"]),
-        ("lm.ngrams", ["lm.completion", "lm.writing", "lm.measures", "lm.files"]),
-        ("tui.workbench", ["tui.app", "tui.cli", "tui.repl", "click", "prompt_toolkit", "textual"]),
-        ("tui.app", ["tui.cli", "tui.repl"]),
-        ("tui.repl", ["tui.app", "tui.cli"]),
+        ("tui.workbench", ["click", "prompt_toolkit", "textual"]),
+        ("tui.repl", ["tui.app"]),
     ],
 )
-def test_a_layer_does_not_import_those_above_it(package, forbidden):
+def test_a_package_does_without(package, forbidden):
     inside = {module: names for module, names in IMPORTS.items() if within(module, package)}
     assert inside
     assert [

@@ -1,7 +1,7 @@
 """Every app whose export is read, and all that differs between them."""
 
 from corpora.exports import phrases, restoring
-from corpora.exports.shapes import App, Folder, Log, Page, Proof, Records
+from corpora.exports.shapes import App, Folder, Log, Page, Proof, RecordShape
 from corpora.exports.stamps import CLOCK, DATE, DATED, DAY, MINUTE, PART_OF_DAY, STAMP
 
 # A name is whatever stands between the shape's own marks.
@@ -56,7 +56,7 @@ APPS = (
                 header=_KAKAOTALK_HEADER,
             ),
         ),
-        records=(Records(("Date User Message",), "Message", "User", stamp="Date"),),  # Mac
+        records=(RecordShape(("Date User Message",), "Message", "User", stamp="Date"),),  # Mac
         placeholder=phrases.KAKAOTALK,
         telltale="카카오톡 대화$|KakaoTalk Chats",
     ),
@@ -78,7 +78,7 @@ APPS = (
         "Telegram",
         logs=(Log(rf"{_NAME}, \[(?P<stamp>{DATED})\]:?", Proof.SHAPE, each_line_a_message=True),),
         records=(
-            Records(
+            RecordShape(
                 ("type date from_id text", "type date actor action"),
                 "text",
                 "from|from_id",
@@ -112,7 +112,7 @@ APPS = (
             ),
         ),
         records=(
-            Records(
+            RecordShape(
                 ("ts text user", "ts text subtype", "ts text bot_id"),
                 "text",
                 "user_profile.real_name|user.name|user",
@@ -142,7 +142,7 @@ APPS = (
             Log(rf"{_NAME} — (?P<stamp>{STAMP})", Proof.NAMES, each_line_a_message=True),  # copied
         ),
         records=(
-            Records(  # DiscordChatExporter's JSON
+            RecordShape(  # DiscordChatExporter's JSON
                 ("type timestamp content author.name",),
                 "content",
                 "author.name",
@@ -152,8 +152,8 @@ APPS = (
                 typed_if={"type": ("Default", "Reply", "0", "19"), "author.isBot": ("", "False")},
                 extras="embeds.title|embeds.description|attachments.fileName",
             ),
-            Records(("Author Date Content Attachments",), "Content", "Author", stamp="Date"),
-            Records(("Timestamp Contents Attachments",), "Contents"),  # one's own data package
+            RecordShape(("Author Date Content Attachments",), "Content", "Author", stamp="Date"),
+            RecordShape(("Timestamp Contents Attachments",), "Contents"),  # one's own data package
         ),
         page=Page(
             ".chatlog__message",
@@ -184,7 +184,7 @@ APPS = (
     App(
         "Messenger or Instagram",
         records=(
-            Records(
+            RecordShape(
                 ("sender_name timestamp_ms",),
                 "content",
                 "sender_name",
@@ -198,7 +198,7 @@ APPS = (
                 extras="share.share_text",
                 restore=restoring.meta,
             ),
-            Records(  # end-to-end encrypted chats
+            RecordShape(  # end-to-end encrypted chats
                 ("senderName timestamp isUnsent",),
                 "text",
                 "senderName",
@@ -225,14 +225,14 @@ APPS = (
     App(
         "Twitter",
         records=(
-            Records(
+            RecordShape(
                 ("full_text id_str", "full_text created_at", "text id_str", "noteTweetId"),
                 "full_text|text|core.text",
                 "user.screen_name",
                 lists=("tweet", "noteTweet", ""),
                 restore=restoring.twitter,
             ),
-            Records(
+            RecordShape(
                 ("messageCreate.senderId",),
                 "messageCreate.text",
                 "messageCreate.senderId",
@@ -249,7 +249,7 @@ APPS = (
     App(
         "Mastodon",
         records=(
-            Records(
+            RecordShape(
                 ("type object",),
                 "object.content",
                 lists=("orderedItems",),

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from corpora.batches import Batches, batch_of, tidy_label
-from corpora.markup.subtitles import Speech, speeches_of
+from corpora.markup.subtitles import Utterance, speeches_of
 from corpora.reading import Reading
 from corpora.structure import NOTHING, PARAGRAPH, TURN
 from corpora.text.sentences import split_sentences
@@ -16,7 +16,7 @@ def read_subtitles(reading: Reading, text: str) -> Batches:
         yield batch_of(sentences, opens, **({"label": speakers} if any(speakers) else {}))
 
 
-def _sentences(reading: Reading, speech: Speech) -> Iterator[tuple[str, str, int]]:
+def _sentences(reading: Reading, speech: Utterance) -> Iterator[tuple[str, str, int]]:
     opens = TURN if speech.answers else PARAGRAPH
     lines = speech.text.split("\n")
     for sentence in lines if reading.options.split == "lines" else split_sentences(" ".join(lines)):

@@ -36,7 +36,7 @@ class _Verdict(Enum):
 
 
 @dataclass(frozen=True)
-class Chat:
+class ChatLog:
     app: App
     log: Log
     names: frozenset[str]  # those near the start
@@ -59,7 +59,7 @@ def tidied(lines: Iterable[str]) -> Iterator[str]:
         yield held
 
 
-def find_chat(sample: list[str], *, is_known: bool) -> Chat | None:
+def find_chat(sample: list[str], *, is_known: bool) -> ChatLog | None:
     """The chat that the lines are. With `is_known`, the user has said that they are one."""
     lines = list(tidied(sample))
     timed = list(filter(HAS_CLOCK, lines))
@@ -78,7 +78,7 @@ def find_chat(sample: list[str], *, is_known: bool) -> Chat | None:
         verdict = _Verdict.CHAT if is_known else _judge(app, log, lines, openings)
         if verdict is not _Verdict.NO_CHAT:
             names = frozenset(opening["name"] for opening in openings)
-            return Chat(app, log, names, certain=verdict is _Verdict.CHAT)
+            return ChatLog(app, log, names, certain=verdict is _Verdict.CHAT)
     return None
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from functools import cache, partial
 
 from corpora.batches import Batches
-from corpora.exports.guessing import HAS_CLOCK, LOGS, Chat, tidied
+from corpora.exports.guessing import HAS_CLOCK, LOGS, ChatLog, tidied
 from corpora.exports.shapes import Message, Proof
 from corpora.exports.stamps import DATE
 from corpora.exports.turns import NOTICES, message_batches, typed
@@ -17,7 +17,7 @@ _LONGEST_NAME = 5  # in words, where only a colon marks it
 _DIRECTION_MARKS = "\u200e\u200f\u202a\u202b\u202c\u2068\u2069"
 
 
-def read_log(reading: Reading, lines: Iterable[str], chat: Chat) -> Batches:
+def read_log(reading: Reading, lines: Iterable[str], chat: ChatLog) -> Batches:
     lines = tidied(lines)
     if not chat.certain:
         reading.report.detect("layout", "lines that start with a name")
@@ -38,7 +38,7 @@ def read_log(reading: Reading, lines: Iterable[str], chat: Chat) -> Batches:
     return message_batches(reading, messages)
 
 
-def _whole_lines(lines: Iterable[str], chat: Chat) -> Iterator[Message]:
+def _whole_lines(lines: Iterable[str], chat: ChatLog) -> Iterator[Message]:
     opens, is_nobodys = (
         re.compile(chat.log.opening).fullmatch,
         re.compile(chat.log.nobodys).fullmatch,
@@ -50,7 +50,7 @@ def _whole_lines(lines: Iterable[str], chat: Chat) -> Iterator[Message]:
         yield Message(line, sender if opening or not is_nobodys(line) else "")
 
 
-def _messages(reading: Reading, lines: Iterable[str], chat: Chat) -> Iterator[Message]:
+def _messages(reading: Reading, lines: Iterable[str], chat: ChatLog) -> Iterator[Message]:
     log = chat.log
     opens = re.compile(log.opening).fullmatch
     sender_called = cache(partial(_sender, chat))
@@ -114,7 +114,7 @@ def _foreign_opening(line: str) -> re.Match[str] | None:
     return None
 
 
-def _is_the_apps(chat: Chat, line: str, last_stamp: str, *, begun: bool) -> bool:
+def _is_the_apps(chat: ChatLog, line: str, last_stamp: str, *, begun: bool) -> bool:
     if not begun and re.fullmatch(chat.log.header, line):
         return True
     if not (notice := re.fullmatch(chat.log.notice, line)):
@@ -128,7 +128,7 @@ def _form(stamp: str) -> str:
     return re.sub(r"[\w\s]+", "0", stamp)
 
 
-def _sender(chat: Chat, name: str) -> str:
+def _sender(chat: ChatLog, name: str) -> str:
     """WhatsApp puts a tilde before a stranger, who may share a name with someone known."""
     name = name.strip(_DIRECTION_MARKS)
     plain = re.sub(r"^~\s", "", name)

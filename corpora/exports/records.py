@@ -8,7 +8,7 @@ from typing import Any
 
 from corpora.batches import Batches, tidy_label
 from corpora.exports.apps import APPS
-from corpora.exports.shapes import App, Message, Record, Records
+from corpora.exports.shapes import App, Message, Record, RecordShape
 from corpora.exports.turns import NOTICES, message_batches, typed
 from corpora.reading import Reading
 
@@ -22,7 +22,7 @@ _DATA_SETS_OWN = frozenset(["label", "Label", "sentiment", "Sentiment"])
 @dataclass(frozen=True)
 class Export:
     app: App
-    shape: Records
+    shape: RecordShape
     lists: list[str]  # those of the shape's that this file has
 
 
@@ -38,7 +38,7 @@ def find_export(top: Any, column: str | None) -> Export | None:
     return None
 
 
-def _holds_messages(top: Any, path: str, shape: Records) -> bool:
+def _holds_messages(top: Any, path: str, shape: RecordShape) -> bool:
     records = islice(chain.from_iterable(_lists(top, _paths(path)[0])), _SAMPLE_RECORDS)
     return any(
         all(_values(record, _paths(name)[0]) for name in fields.split())
@@ -65,7 +65,7 @@ def read_export(reading: Reading, top: Any, export: Export) -> Batches:
     return message_batches(reading, said, in_turns=bool(shape.stamp), named=named)
 
 
-def _in_order(records: Iterable[Any], shape: Records) -> Iterable[Any]:
+def _in_order(records: Iterable[Any], shape: RecordShape) -> Iterable[Any]:
     """Oldest first, and each thread in one piece where it began."""
     if not isinstance(records, list) or not records:
         return records
@@ -76,7 +76,11 @@ def _in_order(records: Iterable[Any], shape: Records) -> Iterable[Any]:
 
 
 def _messages(
-    reading: Reading, records: Iterable[Any], shape: Records, chat: int, first_ids: dict[str, str]
+    reading: Reading,
+    records: Iterable[Any],
+    shape: RecordShape,
+    chat: int,
+    first_ids: dict[str, str],
 ) -> Iterator[Message]:
     text_of, sender_of, id_of, stamp_of, thread_of = map(
         _field, (shape.text, shape.sender, shape.sender_id, shape.stamp, shape.thread)

@@ -49,7 +49,7 @@ class Log:
 
 
 @dataclass(frozen=True)
-class Records:
+class RecordShape:
     """JSON, or rows under a header. Fields are named by dotted paths, with `|` between choices."""
 
     known_by: tuple[str, ...]  # sets of fields, of which a message has one
@@ -90,7 +90,7 @@ class Folder:
 class App:
     name: str
     logs: tuple[Log, ...] = ()
-    records: tuple[Records, ...] = ()
+    records: tuple[RecordShape, ...] = ()
     page: Page | None = None
     folder: Folder | None = None
     placeholder: str = NEVER  # what the app writes for a message, or at the start of one

@@ -18,7 +18,7 @@ Offsets = NDArray[np.intp]
 
 
 @dataclass(frozen=True)
-class Batch:
+class RawBatch:
     size: int
     # An Arrow array of strings. Null stands for what is no record, such as a table's blank line.
     texts: Callable[[], Any]
@@ -30,7 +30,7 @@ class Batch:
 
 @dataclass(frozen=True)
 class Records:
-    batches: Iterator[Batch]
+    batches: Iterator[RawBatch]
     head: bytes = b""  # what stands above the records: a byte-order mark, titles, a header
     is_table: bool = True
     is_binary: bool = False

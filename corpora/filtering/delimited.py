@@ -10,8 +10,8 @@ import numpy as np
 import pyarrow as pa
 
 from corpora import limits
-from corpora.filtering.batches import Batch, Records, selected, text_column
-from corpora.filtering.lines import Lines
+from corpora.filtering.batches import RawBatch, Records, selected, text_column
+from corpora.filtering.lines import RawLines
 from corpora.reading import BLOCK_BYTES, Reading
 from corpora.tables.delimited import Dialect, split_rows
 from corpora.tables.rows import SAMPLE_ROWS, Row, find_start, is_blank
@@ -20,7 +20,7 @@ RawRow = tuple[bytes, Row]
 
 
 def delimited_records(
-    reading: Reading, mark: bytes, blocks: Iterator[Lines], dialect: Dialect
+    reading: Reading, mark: bytes, blocks: Iterator[RawLines], dialect: Dialect
 ) -> Records:
     csv.field_size_limit(max(csv.field_size_limit(), limits.LINE_BYTES))
     rows = _rows(reading, blocks, dialect)
@@ -42,7 +42,7 @@ def delimited_records(
     return Records(_batches(chain(body, rows), cells, dialect.delimiter), head)
 
 
-def _rows(reading: Reading, blocks: Iterator[Lines], dialect: Dialect) -> Iterator[RawRow]:
+def _rows(reading: Reading, blocks: Iterator[RawLines], dialect: Dialect) -> Iterator[RawRow]:
     unclaimed: deque[bytes] = deque()
 
     def texts() -> Iterator[str]:
@@ -57,7 +57,7 @@ def _rows(reading: Reading, blocks: Iterator[Lines], dialect: Dialect) -> Iterat
         yield raw, row
 
 
-def _batches(rows: Iterator[RawRow], cells: slice, delimiter: str) -> Iterator[Batch]:
+def _batches(rows: Iterator[RawRow], cells: slice, delimiter: str) -> Iterator[RawBatch]:
     while True:
         raws, texts, size = [], [], 0
         for raw, row in rows:
@@ -70,4 +70,4 @@ def _batches(rows: Iterator[RawRow], cells: slice, delimiter: str) -> Iterator[B
             return
         bounds = np.array([0, *accumulate(map(len, raws))])
         select = partial(selected, b"".join(raws), bounds)
-        yield Batch(len(raws), partial(pa.array, texts, pa.string()), select)
+        yield RawBatch(len(raws), partial(pa.array, texts, pa.string()), select)

@@ -11,8 +11,8 @@ import pyarrow as pa
 import pyarrow.json
 
 from corpora.errors import CorpusError
-from corpora.filtering.batches import Batch
-from corpora.filtering.lines import Lines
+from corpora.filtering.batches import RawBatch
+from corpora.filtering.lines import RawLines
 from corpora.filtering.nested import Path, text_at, text_path
 from corpora.reading import Reading
 from corpora.tables.rows import SAMPLE_ROWS
@@ -21,7 +21,7 @@ _NO_RECORD = object()
 _decode = json.JSONDecoder(strict=False, parse_int=str, parse_float=str).decode
 
 
-def json_batches(reading: Reading, blocks: Iterator[Lines]) -> Iterator[Batch]:
+def json_batches(reading: Reading, blocks: Iterator[RawLines]) -> Iterator[RawBatch]:
     path = None
     for lines in blocks:
         if path is None:
@@ -31,7 +31,7 @@ def json_batches(reading: Reading, blocks: Iterator[Lines]) -> Iterator[Batch]:
         yield lines.as_batch(partial(_texts, reading, path or ()))
 
 
-def _texts(reading: Reading, path: Path, lines: Lines) -> Any:
+def _texts(reading: Reading, path: Path, lines: RawLines) -> Any:
     if path and not lines.texts.null_count:
         with suppress(pa.ArrowException):
             if len(texts := _by_arrow(path, lines)) == len(lines):
@@ -41,7 +41,7 @@ def _texts(reading: Reading, path: Path, lines: Lines) -> Any:
     return pa.array((None if r is _NO_RECORD else text_at(r, path) for r in records), pa.string())
 
 
-def _by_arrow(path: Path, lines: Lines) -> Any:
+def _by_arrow(path: Path, lines: RawLines) -> Any:
     kind = pa.string()
     for key in reversed(path):
         kind = pa.struct([(key, kind)])
@@ -53,7 +53,7 @@ def _by_arrow(path: Path, lines: Lines) -> Any:
     return texts.fill_null("") if texts.null_count else texts
 
 
-def _records(reading: Reading, lines: Lines, is_sample: bool) -> Iterator[Any]:
+def _records(reading: Reading, lines: RawLines, is_sample: bool) -> Iterator[Any]:
     texts = (text.as_py() for text in lines.texts) if is_sample else lines.texts.to_pylist()
     for number, text in enumerate(texts, lines.before + 1):
         try:

@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 from corpora import limits
 from corpora.decoding import decoded, text_chunks
 from corpora.errors import CorpusError
-from corpora.filtering.batches import Batch, Offsets, selected
+from corpora.filtering.batches import Offsets, RawBatch, selected
 from corpora.reading import Reading
 
 _BLOCK_BYTES = 8 << 20
@@ -33,7 +33,7 @@ _MARKS = {
 
 
 @dataclass(frozen=True)
-class Lines:
+class RawLines:
     raw: bytes
     bounds: Offsets  # of the lines in `raw`
     texts: Any  # Arrow strings that lie end to end, each with its line end; null for a bad line
@@ -62,9 +62,9 @@ class Lines:
     def first(self, count: int) -> list[str]:
         return [(line or "").rstrip("\r\n") for line in self.texts[:count].to_pylist()]
 
-    def as_batch(self, texts: Any) -> Batch:
+    def as_batch(self, texts: Any) -> RawBatch:
         """A record for each line. `texts` is a function of these lines."""
-        return Batch(len(self), partial(texts, self), partial(selected, self.raw, self.bounds))
+        return RawBatch(len(self), partial(texts, self), partial(selected, self.raw, self.bounds))
 
 
 def gathered(reading: Reading) -> Iterator[bytes]:
@@ -87,7 +87,7 @@ def _has_more(reading: Reading, seconds: float) -> bool:
     return reading.file.seekable() or bool(select.select([reading.file], [], [], seconds)[0])
 
 
-class LineReader:
+class RawLineReader:
     """`mark` is the file's byte-order mark, which belongs to no line."""
 
     def __init__(self, reading: Reading, start: bytes, rest: Iterator[bytes]) -> None:
@@ -112,7 +112,7 @@ class LineReader:
             self._encoding = f"{name}-le" if name in ("utf-16", "utf-32") else name
             reading.encoding = self._encoding
 
-    def __iter__(self) -> Iterator[Lines]:
+    def __iter__(self) -> Iterator[RawLines]:
         end = self._end.encode(self._encoding or "ascii")
         pending, before = b"", 0
         for chunk in chain(self._chunks, [None]):
@@ -125,7 +125,7 @@ class LineReader:
                 )
             raw, pending = raw[: bounds[-1]], raw[bounds[-1] :]
             if raw:
-                yield Lines(raw, bounds, self._texts(raw, bounds, before), before)
+                yield RawLines(raw, bounds, self._texts(raw, bounds, before), before)
                 before += len(bounds) - 1
 
     def _texts(self, raw: bytes, bounds: Offsets, before: int) -> Any:

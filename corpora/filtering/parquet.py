@@ -11,7 +11,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from corpora.errors import explained
-from corpora.filtering.batches import Batch, Records
+from corpora.filtering.batches import RawBatch, Records
 from corpora.filtering.nested import Path, text_at, text_path
 from corpora.reading import BLOCK_BYTES, Reading
 from corpora.tables.binary import timeless
@@ -42,12 +42,12 @@ def parquet_records(reading: Reading, file: io.BufferedIOBase) -> Records:
     path = text_path(reading, rows) if rows else ()
     rows_a_batch = _BATCH_BYTES * len(rows) // max(sample.nbytes, 1) if sample else 1
 
-    def batches() -> Iterator[Batch]:
+    def batches() -> Iterator[RawBatch]:
         size = 0
         with unreadable():
             for batch in table.iter_batches(min(max(rows_a_batch, 1), _MOST_ROWS)):
                 reading.check_unpacked(size := size + batch.nbytes)
-                yield Batch(len(batch), partial(_texts, batch, path), batch.filter)
+                yield RawBatch(len(batch), partial(_texts, batch, path), batch.filter)
 
     return ParquetRecords(batches(), is_binary=True, schema=table.schema_arrow)
 

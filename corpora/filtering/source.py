@@ -13,7 +13,7 @@ from corpora.documents import Document
 from corpora.errors import NoTextError, explained
 from corpora.files import expanded
 from corpora.filtering.batches import Records
-from corpora.filtering.lines import LineReader, Lines, gathered
+from corpora.filtering.lines import RawLineReader, RawLines, gathered
 from corpora.options import Options
 from corpora.reading import ZIP_START, Reading, plain_name
 from corpora.report import Report
@@ -69,10 +69,10 @@ class RecordFile(ExitStack):
             raise NoTextError(
                 f"{self.name} is not text, JSON Lines, CSV or Parquet; save it as one of those"
             )
-        reader = LineReader(reading, start, chunks)
+        reader = RawLineReader(reading, start, chunks)
         return self._of_lines(reading, reader.mark, iter(reader))
 
-    def _of_lines(self, reading: Reading, mark: bytes, blocks: Iterator[Lines]) -> Records:
+    def _of_lines(self, reading: Reading, mark: bytes, blocks: Iterator[RawLines]) -> Records:
         opening = next(blocks, None)
         if opening is None:
             return Records(iter(()), mark)
@@ -90,7 +90,7 @@ class RecordFile(ExitStack):
 
             if dialect := find_dialect(reading, sample, declared):
                 return delimited_records(reading, mark, blocks, dialect)
-        return Records((lines.as_batch(Lines.bare) for lines in blocks), mark, is_table=False)
+        return Records((lines.as_batch(RawLines.bare) for lines in blocks), mark, is_table=False)
 
     def _kept(self, pieces: Iterator[bytes]) -> io.BufferedReader:
         """In a nameless file, which the system frees however the process ends."""

@@ -18,17 +18,17 @@ _FINISHED = re.compile(r"""(?:[^.][.。]|[!?！？♪])["'”’»)」]*$""")
 _PAUSE = 2_000  # in milliseconds: no sentence goes on after one
 
 
-class Speech(NamedTuple):
+class Utterance(NamedTuple):
     text: str
     speaker: str
     answers: bool  # A dash or a name shows that someone else now speaks.
 
 
-def speeches_of(reading: Reading, text: str) -> Iterator[Speech]:
+def speeches_of(reading: Reading, text: str) -> Iterator[Utterance]:
     lines = list(_lines(reading, _cues(reading, text))) if text.strip() else []
     # Automatic captions have no stops to end a sentence at.
     has_stops = sum(bool(_FINISHED.search(line.text)) for line, _, _ in lines) > len(lines) / 20
-    held: list[Speech] = []
+    held: list[Utterance] = []
     for line, starts_cue, after_pause in lines:
         ended = held and starts_cue and (not has_stops or _FINISHED.search(held[-1].text))
         if held and (ended or after_pause or line.answers):
@@ -53,7 +53,7 @@ def _cues(reading: Reading, text: str) -> pysubs2.SSAFile:
     return cues
 
 
-def _lines(reading: Reading, cues: pysubs2.SSAFile) -> Iterator[tuple[Speech, bool, bool]]:
+def _lines(reading: Reading, cues: pysubs2.SSAFile) -> Iterator[tuple[Utterance, bool, bool]]:
     """Each line, whether it is the first of its cue, and whether a pause came before it."""
 
     def left_out(sound: re.Match[str]) -> str:
@@ -89,6 +89,6 @@ def _lines(reading: Reading, cues: pysubs2.SSAFile) -> Iterator[tuple[Speech, bo
                 name = ""
             if said := line[start.end() :].strip("♪♫ "):
                 answers = bool(start["dash"]) or name != speaker
-                yield Speech(said, name, answers), first, first and cue.start - end > _PAUSE
+                yield Utterance(said, name, answers), first, first and cue.start - end > _PAUSE
                 speaker, first = name, False
         end = cue.end

@@ -28,7 +28,7 @@ _LONGEST_GAP = 3_000  # More characters than this with no speaker or mark are no
 
 
 @dataclass
-class Speech:
+class ScriptSpeech:
     speaker: str
     opens_scene: bool
     lines: list[str] = field(default_factory=list)
@@ -39,10 +39,10 @@ class Script:
 
     def __init__(self, text: str, tagging: Tagging, report: Report) -> None:
         self.title = ""
-        self.parts: list[Speech | str] = []
+        self.parts: list[ScriptSpeech | str] = []
         self._report = report
         self._tagging = tagging
-        self._speech: Speech | None = None
+        self._speech: ScriptSpeech | None = None
         self._new_scene = True
         self._unspoken: list[str] = []
         self._skip_until = 0  # the first paragraph after a cast list
@@ -239,7 +239,7 @@ class Script:
 
     def _begin(self, speaker: str) -> None:
         silent = self._speech and self._speech.opens_scene and not self._speech.lines
-        self._speech = Speech(speaker, bool(self._new_scene or silent))
+        self._speech = ScriptSpeech(speaker, bool(self._new_scene or silent))
         self.parts.append(self._speech)
         self._new_scene = False
 

@@ -57,7 +57,7 @@ Sample = Mapping[str, Sequence[str]]  # some cells of each column, by its name
 
 
 @dataclass(frozen=True)
-class Choice:
+class ChosenColumns:
     text: str
     label: str | None
     label_names: Mapping[str, str]  # what to call the label's values, where not themselves
@@ -115,7 +115,7 @@ def are_labels(cells: Sequence[str]) -> bool:
     return 1 < len(names) <= len(cells) / 2 and all(len(n) <= 40 and is_text(n) for n in names)
 
 
-def choose(reading: Reading, sample: Sample, *, headed: bool = True) -> Choice:
+def choose(reading: Reading, sample: Sample, *, headed: bool = True) -> ChosenColumns:
     """Without a header, the columns' names are their numbers."""
     text = _requested(reading, sample) if reading.options.column else _obvious(reading, sample)
     others = {name: cells for name, cells in sample.items() if name != text}
@@ -138,12 +138,12 @@ def choose(reading: Reading, sample: Sample, *, headed: bool = True) -> Choice:
         labels = f", labels from {quote}{label}{quote}" if label else ""
         reading.report.remark(f"text from column {quote}{text}{quote}{labels}")
     if not label or not _is_conversation(reading, text, label, others[label]):
-        return Choice(text, label, label_names)
+        return ChosenColumns(text, label, label_names)
     times = [name for name in others if _TIME_NAME.fullmatch(plain(name))]
     # A date may have a column of its own, beside the time of day.
     time = min(times, key=lambda name: plain(name) in ("date", "날짜"), default=None)
     thread = next((name for name in others if _THREAD_NAME.fullmatch(plain(name))), None)
-    return Choice(text, label, label_names, True, time, thread)
+    return ChosenColumns(text, label, label_names, True, time, thread)
 
 
 def _is_conversation(reading: Reading, text: str, label: str, senders: Sequence[str]) -> bool:

@@ -14,9 +14,8 @@ from corpora.decoding import decoded, lines_of
 from corpora.errors import CorpusError, NoTextError
 from corpora.exports.records import find_export, read_export
 from corpora.reading import Reading
-from corpora.tables.cells import cell_batches
 from corpora.tables.columns import choose, is_text, names_text
-from corpora.tables.rows import SAMPLE_ROWS, Row, first_rows, read_rows
+from corpora.tables.rows import SAMPLE_ROWS, Row, cell_batches, first_rows, read_rows
 
 Path = tuple[str, ...]
 

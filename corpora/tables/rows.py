@@ -2,17 +2,18 @@
 
 import unicodedata
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import chain, islice
 from operator import itemgetter
 
-from corpora.batches import Batches
+from corpora.batches import Batches, tidy_label
 from corpora.errors import CorpusError
+from corpora.exports import turns
 from corpora.exports.records import find_export, read_export
 from corpora.reading import Reading
-from corpora.tables.cells import cell_batches
 from corpora.tables.columns import (
+    ChosenColumns,
     choose,
     is_text,
     is_text_name,
@@ -20,6 +21,7 @@ from corpora.tables.columns import (
     names_text,
     plain,
     same_name,
+    whole_number,
 )
 
 Row = list[str]
@@ -189,3 +191,16 @@ def _column_names(header: Row, width: int) -> list[str]:
         name = " ".join(header[at].split()) if at < len(header) else ""
         names[f"{name} ({at + 1})" if name in names else name or str(at + 1)] = None
     return list(names)
+
+
+def cell_batches(reading: Reading, rows: Iterable[turns.Row], choice: ChosenColumns) -> Batches:
+    """Each row has its text, then the cells that `choice.beside` names."""
+
+    def named(label: str) -> str:
+        name = whole_number(tidy_label(label))
+        return choice.label_names.get(name, name)
+
+    in_turns = choice.is_conversation
+    return turns.message_batches(
+        reading, rows, in_turns=in_turns, named=named if choice.label else None
+    )

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from corpora.plays.script import Speech
+from corpora.plays.script import ScriptSpeech
 from corpora.structure import CONVERSATION, NOTHING, PARAGRAPH, TURN
 from corpora.text.sentences import STOPS, last_mark
 from corpora.text.verse import verse_sentences
@@ -20,7 +20,7 @@ class Said(NamedTuple):
     opens: int
 
 
-def dialogue(speeches: list[Speech], *, by_line: bool) -> Iterator[Said]:
+def dialogue(speeches: list[ScriptSpeech], *, by_line: bool) -> Iterator[Said]:
     speeches = list(_whole(speeches))
     if by_line:
         pieces = [[line + "\n" for line in speech.lines] for speech in speeches]
@@ -37,9 +37,9 @@ def dialogue(speeches: list[Speech], *, by_line: bool) -> Iterator[Said]:
             opens, last_speaker = NOTHING, speech.speaker
 
 
-def _whole(speeches: list[Speech]) -> Iterator[Speech]:
+def _whole(speeches: list[ScriptSpeech]) -> Iterator[ScriptSpeech]:
     """Without emphasis, and joined where a name is repeated in mid-sentence, after a direction."""
-    held = Speech("", opens_scene=True)
+    held = ScriptSpeech("", opens_scene=True)
     for speech in speeches:
         text = "\n".join(speech.lines)
         if "_" in text or "*" in text:
@@ -52,6 +52,6 @@ def _whole(speeches: list[Speech]) -> Iterator[Speech]:
         elif lines:
             if held.lines:
                 yield held
-            held = Speech(speech.speaker, speech.opens_scene, lines)
+            held = ScriptSpeech(speech.speaker, speech.opens_scene, lines)
     if held.lines:
         yield held

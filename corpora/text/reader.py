@@ -6,7 +6,7 @@ from itertools import chain, groupby
 from pathlib import PurePath
 
 from corpora.batches import Batches, as_document, batch_of, split_lines, tidy_label, with_line_ends
-from corpora.plays.script import Script, Speech
+from corpora.plays.script import Script, ScriptSpeech
 from corpora.plays.tags import Tagging, tagging_of
 from corpora.reading import Reading
 from corpora.text import gutenberg
@@ -66,7 +66,7 @@ def _read_play(reading: Reading, text: str, tagging: Tagging, title: str = "") -
     title = tidy_label(title or script.title or PurePath(reading.name).name.partition(".")[0])
     for _, run in groupby(script.parts, type):
         parts = list(run)
-        speeches = [part for part in parts if isinstance(part, Speech)]
+        speeches = [part for part in parts if isinstance(part, ScriptSpeech)]
         if not speeches:
             yield from read_passages(reading, [_spaced(map(str, parts))])
         elif said := list(dialogue(speeches, by_line=reading.options.split == "lines")):

@@ -3,7 +3,7 @@
 from collections import deque
 
 from lm.chat.acts import compiled
-from lm.chat.messages import Keyword, Message
+from lm.chat.messages import Keyword, ParsedMessage
 
 _MESSAGES_KEPT = 200
 _TURNS_ON_A_SUBJECT = 4  # after it was last mentioned
@@ -26,11 +26,11 @@ _LINKS_A_QUESTION = {"like", "love", "live", "work", "favourite", "favorite", "w
 class Memory:
     def __init__(self) -> None:
         self.name: str | None = None
-        self._told: deque[Message] = deque(maxlen=_MESSAGES_KEPT)
+        self._told: deque[ParsedMessage] = deque(maxlen=_MESSAGES_KEPT)
         self._subject: list[Keyword] = []
         self._turns_since = 0
 
-    def hear(self, message: Message) -> bool:
+    def hear(self, message: ParsedMessage) -> bool:
         """Returns whether the person has just said their name."""
         self._turns_since += 1
         if "?" in message.text:
@@ -46,7 +46,7 @@ class Memory:
             self._subject, self._turns_since = keywords, 0
         return self._subject if self._turns_since <= _TURNS_ON_A_SUBJECT else []
 
-    def recall(self, question: Message) -> str | None:
+    def recall(self, question: ParsedMessage) -> str | None:
         """The word that an earlier message gave for what is now asked."""
         if self.name and compiled(_ASKS_THE_NAME).search(question.text):
             return self.name
@@ -61,7 +61,7 @@ class Memory:
         return None
 
 
-def _cues(message: Message) -> set[str]:
+def _cues(message: ParsedMessage) -> set[str]:
     links = _LINKS_A_QUESTION & {word.lower() for word in message.words}
     return {_cue(keyword.word) for keyword in message.keywords} | links
 

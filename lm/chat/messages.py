@@ -43,7 +43,7 @@ class Keyword(NamedTuple):
     is_noun: bool
 
 
-class Message(NamedTuple):
+class ParsedMessage(NamedTuple):
     text: str
     words: list[str]
     tokens: list[int]  # as drafts number them
@@ -56,14 +56,14 @@ class MessageReader:
         self._voice = voice
         self._tokenize = tokenize
 
-    def read(self, text: str) -> Message:
+    def read(self, text: str) -> ParsedMessage:
         text = text[-_LONGEST_MESSAGE:]
         names = [token for chunk in text.split() for token in self._tokenize(chunk)]
         tokens = self._voice.finisher.codec.vocabulary.ids_of(names).tolist()
         words = _WORD.findall(text)
         found = filter(None, map(self._keyword, dict.fromkeys(words)))
         keywords = sorted(found, key=lambda keyword: -keyword.worth)
-        return Message(text, words, tokens, act_of(text), keywords)
+        return ParsedMessage(text, words, tokens, act_of(text), keywords)
 
     def _keyword(self, word: str) -> Keyword | None:
         folded = word.lower().replace("’", "'")

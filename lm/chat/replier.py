@@ -9,7 +9,7 @@ import numpy as np
 from lm.arrays import Floats, Ints, largest, run_numbers
 from lm.chat.acts import ACTS, GREETING, QUESTION, REMARK
 from lm.chat.exchanges import Evidence, Exchanges
-from lm.chat.messages import Keyword, Message, MessageReader
+from lm.chat.messages import Keyword, MessageReader, ParsedMessage
 from lm.chat.stock import Stock
 from lm.ragged import Ragged
 from lm.text.structure import CONVERSATION
@@ -49,7 +49,7 @@ _LUCK = 0.45
 class Cues(NamedTuple):
     """All that is known of what a reply should be like."""
 
-    message: Message
+    message: ParsedMessage
     keywords: list[Keyword]
     evidence: Evidence | None = None
     topic: Topic | None = None
@@ -81,7 +81,7 @@ class Replier:
         return self._stock[addresses]
 
     def cues(
-        self, message: Message, keywords: list[Keyword], evidence: Evidence | None = None
+        self, message: ParsedMessage, keywords: list[Keyword], evidence: Evidence | None = None
     ) -> Cues:
         if (splicer := self.voice.splicer) is None:
             return Cues(message, keywords)

@@ -164,12 +164,14 @@ class _Reader:
         opens_as_ours = ids[:FIRST_WORD].tolist() == [UNKNOWN, START, END]
         self._looks_like_ours = opens_as_ours and bool(log10[START] == LOG10_OF_ZERO)
 
-        edges = bounds_of(np.array([len(self._listed) - _LISTED_BEFORE, *self._sizes[1:]])).tolist()
-        self._trie = Trie(np.empty(edges[-1], np.int64), edges)
-        self._trie.keys[: edges[1]] = unigram_keys(edges[1])
-        self._log10 = np.empty(edges[-1], np.float32)
+        level_bounds = bounds_of(
+            np.array([len(self._listed) - _LISTED_BEFORE, *self._sizes[1:]])
+        ).tolist()
+        self._trie = Trie(np.empty(level_bounds[-1], np.int64), level_bounds)
+        self._trie.keys[: level_bounds[1]] = unigram_keys(level_bounds[1])
+        self._log10 = np.empty(level_bounds[-1], np.float32)
         self._log10[:FIRST_WORD] = _LOG10_OF_AN_UNLISTED_WORD
-        self._weights = np.zeros(max(edges[-2], edges[1]), np.float32)
+        self._weights = np.zeros(max(level_bounds[-2], level_bounds[1]), np.float32)
         self._log10[ids[firsts]] = log10[firsts]
         self._weights[ids[firsts]] = weights[firsts]
         names = self._listed.spans.take(np.arange(_LISTED_BEFORE + FIRST_WORD, len(self._listed)))

@@ -62,12 +62,16 @@ def shrink(fit: Fit, facts: Facts, arrays: Arrays, progress: Progress) -> tuple[
 
 
 def expand(facts: Facts, packed: Arrays) -> tuple[Facts, Arrays]:
-    shapes, edges = facts["compact"], facts["edges"]
-    if edges != sorted(edges) or edges[0] or not 1 < len(edges) <= MAX_ORDER + 1:
+    shapes, level_bounds = facts["compact"], facts["edges"]
+    if (
+        level_bounds != sorted(level_bounds)
+        or level_bounds[0]
+        or not 1 < len(level_bounds) <= MAX_ORDER + 1
+    ):
         raise ValueError("its sizes cannot be right")
     unpacked = sum(np.dtype(type_name).itemsize * length for type_name, length in shapes.values())
-    needed = unpacked + edges[-1] * _PEAK_BYTES_AN_NGRAM
-    require_memory(needed, f"expanding {edges[-1]:,} n-grams", "use a model with fewer")
+    needed = unpacked + level_bounds[-1] * _PEAK_BYTES_AN_NGRAM
+    require_memory(needed, f"expanding {level_bounds[-1]:,} n-grams", "use a model with fewer")
     arrays = dict(
         zip(
             shapes,
@@ -75,7 +79,7 @@ def expand(facts: Facts, packed: Arrays) -> tuple[Facts, Arrays]:
             strict=True,
         )
     )
-    trie = decode_trie(arrays, edges)
+    trie = decode_trie(arrays, level_bounds)
     trie.omitted = facts["omitted"]
     if "lexicon.lengths" in arrays:
         arrays["lexicon.words"] = _joined_words(arrays).closed()
@@ -111,7 +115,7 @@ def _estimated(trie: Trie, facts: Facts) -> Backoff:
     if options.smoothing == "interpolated" and options.weights is None:
         options = replace(options, weights=facts["weights"])  # as they were learned
     smoothing = BY_NAME[options.smoothing](trie, options)
-    counts, words = smoothing.counts, trie.edges[1]
+    counts, words = smoothing.counts, trie.level_bounds[1]
     if counts.min() < 0 or not counts[END:words].any() or counts[words:].min(initial=1) < 1:
         raise ValueError("its counts cannot be right")
     return estimate(smoothing)

@@ -35,12 +35,12 @@ def encode_trie(trie: Trie) -> Arrays:
     return arrays
 
 
-def decode_trie(arrays: Arrays, edges: Sequence[int]) -> Trie:
-    trie = Trie(np.empty(edges[-1], np.int64), edges)
-    trie.keys[: edges[1]] = unigram_keys(edges[1])
+def decode_trie(arrays: Arrays, level_bounds: Sequence[int]) -> Trie:
+    trie = Trie(np.empty(level_bounds[-1], np.int64), level_bounds)
+    trie.keys[: level_bounds[1]] = unigram_keys(level_bounds[1])
     suffixes = trie.suffixes = np.full(len(trie), ROOT, np.int32)
     bounds = np.zeros(trie.context_count + 2, np.int64)  # as `Trie.child_bounds`
-    bounds[1] = edges[1]
+    bounds[1] = level_bounds[1]
     for order in range(2, trie.order + 1):
         level, above = trie.level(order), trie.level(order - 1)
         room = _room(bounds, suffixes[above])

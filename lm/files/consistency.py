@@ -70,10 +70,13 @@ def _ngram_checks(words: int, facts: Facts, arrays: Arrays) -> Checks:
     trie = Trie(arrays["keys"], facts["edges"], arrays.get("counts"))
     yield "order", 1 <= trie.order <= MAX_ORDER
     yield "order", not facts["options"] or facts["options"]["order"] == trie.order
-    yield "sizes", trie.edges == sorted(trie.edges) and trie.edges[:2] == [0, words]
+    yield (
+        "sizes",
+        trie.level_bounds == sorted(trie.level_bounds) and trie.level_bounds[:2] == [0, words],
+    )
     yield "sizes", words >= FIRST_WORD and trie.context_count == len(arrays["backoff"])
     for name in {"keys", "log10", "counts", "suffixes"} & arrays.keys():
-        yield "sizes", len(arrays[name]) == trie.edges[-1]
+        yield "sizes", len(arrays[name]) == trie.level_bounds[-1]
     yield "counts", not facts["options"] or arrays["counts"][END] == facts["sentences"]
     yield "n-grams", np.array_equal(trie.keys[:words], unigram_keys(words))
     for order in range(2, trie.order + 1):
@@ -83,7 +86,7 @@ def _ngram_checks(words: int, facts: Facts, arrays: Arrays) -> Checks:
     shards = [
         (order, block)
         for order in range(1, trie.order + 1)
-        for block in blocks(trie.edges[order - 1], trie.edges[order], 1 << 19)
+        for block in blocks(trie.level_bounds[order - 1], trie.level_bounds[order], 1 << 19)
     ]
     for checks in map_shards(partial(_block_checks, trie, arrays), shards):
         yield from checks
@@ -98,11 +101,14 @@ def _block_checks(trie: Trie, arrays: Arrays, shard: tuple[int, slice]) -> list[
     last_words = trie.keys[block].astype(np.uint32)
     suffixes, counts = (arrays.get(name, keys[:0])[block] for name in ("suffixes", "counts"))
     return [
-        ("n-grams", bool((keys[1:] > keys[:-1]).all() and last_words.max() < trie.edges[1])),
+        ("n-grams", bool((keys[1:] > keys[:-1]).all() and last_words.max() < trie.level_bounds[1])),
         ("probabilities", _at_most(arrays["log10"][block], _ROUNDING)),
         ("back-off weights", _at_most(arrays["backoff"][block], _MOST_LOG10_WEIGHT)),
         ("counts", counts.dtype.kind == "i" and counts.min(initial=0) >= 0),
-        ("suffixes", all_below(suffixes, trie.edges[order - 1], least=ROOT if order == 1 else 0)),
+        (
+            "suffixes",
+            all_below(suffixes, trie.level_bounds[order - 1], least=ROOT if order == 1 else 0),
+        ),
     ]
 
 

@@ -35,7 +35,7 @@ def take_apart(fit: Fit, keep_text: bool) -> tuple[Facts, Arrays]:
         "tokens": fit.tokens,
         "weights": fit.weights,
         "notes": fit.notes,
-        "edges": trie.edges,
+        "edges": trie.level_bounds,
         "omitted": [int(count) for count in trie.omitted],
         "has_chosen_part": fit.has_chosen_part,
     }

@@ -11,7 +11,6 @@ from lm.arrays import Ints, blocks_of_runs
 from lm.completion.blend import blended
 from lm.errors import LmError
 from lm.fit import Fit
-from lm.fitting import changed_options, chosen_sentences, fit_text, refit
 from lm.measures import tables
 from lm.measures.accuracy import ranks_of_tokens
 from lm.measures.scores import Scores, score_ids
@@ -19,6 +18,7 @@ from lm.parallel import map_shards
 from lm.progress import Progress
 from lm.text.text import Text
 from lm.text.vocabulary import FIRST_WORD, UNKNOWN
+from lm.training import changed_options, chosen_sentences, fit_text, refit
 from lm.words.spelling import Speller
 
 

@@ -4,10 +4,10 @@ from itertools import groupby, takewhile
 
 from lm.errors import OptionError
 from lm.fit import Fit
-from lm.fitting import for_order
 from lm.ngrams.trie import ROOT
 from lm.text.tokenizers import JOINER
 from lm.text.vocabulary import MARKERS, START
+from lm.training import for_order
 
 
 def phrase_probability(fit: Fit, phrase: str, given: str, at_start: bool) -> float:

@@ -8,11 +8,11 @@ import numpy as np
 
 from lm.arrays import Ints, blocks, largest
 from lm.fit import Fit
-from lm.fitting import for_order
 from lm.ngrams import weights
 from lm.ngrams.trie import ROOT
 from lm.options import check_range
 from lm.text.vocabulary import END, FIRST_WORD, MARKERS, START, UNKNOWN
+from lm.training import for_order
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,7 @@ def stats(fit: Fit) -> Stats:
         fit.codec.tokenizer.name,
         fit.sentences,
         fit.tokens,
-        trie.edges[1] - FIRST_WORD,
+        trie.level_bounds[1] - FIRST_WORD,
         trie.sizes,
         list(fit.weights),
     )
@@ -114,7 +114,7 @@ def word_counts(fit: Fit) -> Ints | None:
     trie = fit.backoff.trie
     if trie.counts is None:
         return None
-    counts = trie.counts[FIRST_WORD : trie.edges[1]]
+    counts = trie.counts[FIRST_WORD : trie.level_bounds[1]]
     return np.sort(counts[counts > 0])[::-1]
 
 

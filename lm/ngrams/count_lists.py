@@ -36,15 +36,15 @@ def read_counts(lines: Iterable[str], progress: Progress) -> tuple[Vocabulary, T
     """Repeated n-grams are added up. The last of the three results is notes."""
     notes: list[str] = []
     vocabulary, levels = _parse(lines, notes, progress)
-    keys, edges, counts = _trie(levels, len(vocabulary))
+    keys, level_bounds, counts = _trie(levels, len(vocabulary))
     if (most := int(counts.max())) > _MOST_COUNT:
         divisor = 2 * most // _MOST_COUNT
         notes.append(f"divided the counts by {divisor:,}, as none can be over {_MOST_COUNT:,}")
         levels = [_Listed(rows, np.maximum(counts // divisor, 1)) for rows, counts in levels]
-        keys, edges, counts = _trie(levels, len(vocabulary))
+        keys, level_bounds, counts = _trie(levels, len(vocabulary))
     if not counts[END]:
         notes.append("no n-gram has </s>, so the model does not know where sentences end")
-    return vocabulary, Trie(keys, edges, counts.astype(np.int32)), notes
+    return vocabulary, Trie(keys, level_bounds, counts.astype(np.int32)), notes
 
 
 def _parse(
@@ -139,5 +139,5 @@ def _trie(levels: Sequence[_Listed], vocabulary_size: int) -> tuple[Ints, list[i
         parents = nodes.take(begun)
         keys.append(level_keys)
         all_counts.append(counts.take(permutation))
-    edges = bounds_of(np.array([len(level) for level in keys])).tolist()
-    return np.concatenate(keys), edges, np.concatenate(all_counts)
+    level_bounds = bounds_of(np.array([len(level) for level in keys])).tolist()
+    return np.concatenate(keys), level_bounds, np.concatenate(all_counts)

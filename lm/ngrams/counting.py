@@ -189,17 +189,20 @@ class _Positions:
 
 
 def _join_levels(keys: list[spill.Spool], counts: list[spill.Spool], omitted: list[int]) -> Trie:
-    edges = bounds_of(np.array([len(level) for level in keys])).tolist()
-    if edges[-1] > MAX_NODES:
+    level_bounds = bounds_of(np.array([len(level) for level in keys])).tolist()
+    if level_bounds[-1] > MAX_NODES:
         raise LmError(f"a model holds at most {MAX_NODES:,} n-grams: use --prune or a lower order")
-    all_keys, all_counts = spill.zeros(edges[-1], np.int64), spill.zeros(edges[-1], np.int32)
+    all_keys, all_counts = (
+        spill.zeros(level_bounds[-1], np.int64),
+        spill.zeros(level_bounds[-1], np.int32),
+    )
 
     def join(index: int) -> None:
-        level = slice(edges[index], edges[index + 1])
+        level = slice(level_bounds[index], level_bounds[index + 1])
         keys[index].empty_into(all_keys[level])
         if index > 1:
-            all_keys[level] += edges[index - 1] << 32
+            all_keys[level] += level_bounds[index - 1] << 32
         counts[index].empty_into(all_counts[level])
 
     run_shards(join, range(len(keys)))
-    return Trie(all_keys, edges, all_counts, omitted)
+    return Trie(all_keys, level_bounds, all_counts, omitted)

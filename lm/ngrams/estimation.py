@@ -10,7 +10,7 @@ import numpy as np
 from lm import spill
 from lm.arrays import Floats, Ints, Mask, blocks
 from lm.ngrams.backoff import Backoff
-from lm.ngrams.smoothing import MaximumLikelihood, Place
+from lm.ngrams.smoothing import ContextKind, MaximumLikelihood
 from lm.parallel import map_shards, run_shards
 from lm.progress import Progress, silent
 from lm.text.vocabulary import FIRST_WORD, START
@@ -19,7 +19,7 @@ from lm.text.vocabulary import FIRST_WORD, START
 class Families(NamedTuple):
     """All that it takes to estimate a block of whole families, which another machine can do."""
 
-    place: Place
+    kind: ContextKind
     family: Ints  # of each n-gram, from 0
     counts: Ints
     survivors: Mask | None
@@ -59,7 +59,7 @@ def estimate_shard(smoothing: MaximumLikelihood, families: Families) -> tuple[Fl
         followers += families.singletons
     totals += smoothing.reserve(followers)
     totals += ~has_children  # so that such a context leaves all to the shorter one
-    kept = smoothing.kept(families.counts, families.place)
+    kept = smoothing.kept(families.counts, families.kind)
     if families.survivors is not None:
         kept *= families.survivors
     left_over = totals
@@ -98,7 +98,7 @@ class _Estimator:
         level = self.trie.level(1)
         counts = self.smoothing.counts[level].copy()
         counts[START] = 0
-        kept = self.smoothing.kept(counts, Place(1, False))
+        kept = self.smoothing.kept(counts, ContextKind(1, False))
         words = len(counts) - 1
         if self.survivors is not None:
             kept *= self.survivors[level]
@@ -118,25 +118,25 @@ class _Estimator:
             self.probabilities[nodes] = probabilities
             self.left_over[first_context : first_context + len(left_over)] = left_over
 
-    def _blocks(self, order: int) -> Iterator[tuple[Place, slice]]:
+    def _blocks(self, order: int) -> Iterator[tuple[ContextKind, slice]]:
         level, openings = self.trie.level(order), self.trie.sentence_openings(order)
         for nodes, opens in (
             (slice(level.start, openings.start), False),
             (openings, True),
             (slice(openings.stop, level.stop), False),
         ):
-            yield from ((Place(order, opens), block) for block in self.trie.families(nodes))
+            yield from ((ContextKind(order, opens), block) for block in self.trie.families(nodes))
 
-    def _families(self, block: tuple[Place, slice]) -> Families:
-        place, nodes = block
+    def _families(self, block: tuple[ContextKind, slice]) -> Families:
+        kind, nodes = block
         family = self.trie.keys[nodes] >> 32
         contexts = slice(int(family[0]), int(family[-1]) + 1)
         family -= contexts.start
         raw_counts, singletons = self.smoothing.raw_counts, None
-        if self.trie.omitted[place.order - 1]:
+        if self.trie.omitted[kind.order - 1]:
             singletons = raw_counts[contexts] - np.bincount(family, raw_counts[nodes]).astype(int)
         return Families(
-            place,
+            kind,
             family,
             self.smoothing.counts[nodes],
             None if self.survivors is None else self.survivors[nodes],

@@ -17,10 +17,10 @@ from lm.parallel import run_shards
 _WORD_BITS = 0xFFFFFFFF
 
 
-def suffix_links(keys: Ints, edges: list[int]) -> Ints:
+def suffix_links(keys: Ints, level_bounds: list[int]) -> Ints:
     """For each node of a `Trie`, the longest known n-gram that ends it; MISSING for a unigram."""
     suffixes = spill.zeros(len(keys), np.int32)
-    levels = [slice(*pair) for pair in pairwise(edges)]
+    levels = [slice(*pair) for pair in pairwise(level_bounds)]
     suffixes[levels[0]] = MISSING
     for level in levels[1:2]:
         suffixes[level] = halves(keys[level])[1]

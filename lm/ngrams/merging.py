@@ -41,10 +41,10 @@ def merge_tries(tries: Sequence[Trie], new_ids: Sequence[Ints], vocabulary_size:
             nodes[level], merged = np.split(merged, [level.stop - level.start])
         levels.append(keys.take(bounds[:-1]))
 
-    edges = bounds_of(np.array([len(level) for level in levels])).tolist()
-    counts = np.zeros(edges[-1], np.int32)
+    level_bounds = bounds_of(np.array([len(level) for level in levels])).tolist()
+    counts = np.zeros(level_bounds[-1], np.int32)
     for trie, nodes in zip(tries, new_nodes, strict=True):
         if trie.counts is None:
-            return Trie(np.concatenate(levels), edges)
+            return Trie(np.concatenate(levels), level_bounds)
         np.add.at(counts, nodes, trie.counts)
-    return Trie(np.concatenate(levels), edges, counts)
+    return Trie(np.concatenate(levels), level_bounds, counts)

@@ -20,7 +20,7 @@ from lm.text.vocabulary import START, UNKNOWN
 _ROUNDING = 1e-7
 
 
-class Part(NamedTuple):
+class Component(NamedTuple):
     backoff: Backoff
     own_ids: Ints  # for each word of the mixture, its id in this part
 
@@ -32,19 +32,19 @@ class Part(NamedTuple):
         return probabilities
 
 
-def mix_backoffs(trie: Trie, parts: Sequence[Part], weights: Sequence[float]) -> Backoff:
+def mix_backoffs(trie: Trie, parts: Sequence[Component], weights: Sequence[float]) -> Backoff:
     """`trie` holds every part's n-grams, and the weights sum to 1."""
     return _normalised(
         trie, lambda nodes, rows: np.dot(weights, [part.probabilities(rows) for part in parts])
     )
 
 
-def lean(counts: Ints, whole: Backoff) -> Backoff:
+def adapt(counts: Ints, whole: Backoff) -> Backoff:
     """Witten-Bell smoothing of a few counts, with a larger model in place of the lower order.
 
     So the few lead wherever they know the context, and elsewhere the larger model is unchanged.
     """
-    trie = Trie(whole.trie.keys, whole.trie.edges, counts)
+    trie = Trie(whole.trie.keys, whole.trie.level_bounds, counts)
 
     def listed(nodes: slice, rows: Ints) -> Floats:
         family = trie.parents[nodes] - trie.parents[nodes.start]

@@ -22,7 +22,7 @@ STUPID_FACTOR = 0.4
 
 
 @dataclass(frozen=True)
-class Place:
+class ContextKind:
     order: int
     opens_sentence: bool  # the context reaches back to START, which is as full as one can be
 
@@ -39,7 +39,7 @@ class MaximumLikelihood:
         self.trie = trie
         self.raw_counts = self.counts = trie.counts  # a smoothing may put others in `counts`
         self.options = options
-        self.order, self.vocabulary_size = trie.order, trie.edges[1]
+        self.order, self.vocabulary_size = trie.order, trie.level_bounds[1]
         self.notes = [] if self.is_probability else ["these scores are not probabilities"]
 
     def formulas(self) -> "MaximumLikelihood":
@@ -49,14 +49,14 @@ class MaximumLikelihood:
         light.options = replace(self.options, vocabulary=None)
         return light
 
-    def kept(self, counts: Ints, place: Place) -> Floats:
+    def kept(self, counts: Ints, kind: ContextKind) -> Floats:
         return counts.astype(np.float64)
 
     def reserve(self, distinct_followers: Floats) -> Floats | float:
         return 0.0
 
-    def is_full(self, place: Place) -> bool:
-        return place.opens_sentence or place.order == self.order
+    def is_full(self, kind: ContextKind) -> bool:
+        return kind.opens_sentence or kind.order == self.order
 
 
 class WittenBell(MaximumLikelihood):
@@ -69,8 +69,8 @@ class AddK(MaximumLikelihood):
 
     needs_full_context = True
 
-    def kept(self, counts: Ints, place: Place) -> Floats:
-        return counts * float(self.is_full(place))
+    def kept(self, counts: Ints, kind: ContextKind) -> Floats:
+        return counts * float(self.is_full(kind))
 
     def reserve(self, distinct_followers: Floats) -> float:
         return self.options.k * (self.vocabulary_size - 1)
@@ -79,10 +79,10 @@ class AddK(MaximumLikelihood):
 class Interpolated(MaximumLikelihood):
     """An order keeps its weight's share of the weights up to it."""
 
-    def kept(self, counts: Ints, place: Place) -> Floats:
+    def kept(self, counts: Ints, kind: ContextKind) -> Floats:
         weights = with_floor(self.options.weights or (), self.order)
-        highest = self.order if place.opens_sentence else place.order
-        own, reachable = sum(weights[place.order : highest + 1]), sum(weights[: highest + 1])
+        highest = self.order if kind.opens_sentence else kind.order
+        own, reachable = sum(weights[kind.order : highest + 1]), sum(weights[: highest + 1])
         return counts * (own / reachable if reachable else 1.0)
 
 
@@ -93,8 +93,8 @@ class StupidBackoff(MaximumLikelihood):
     is_probability = False
     needs_full_context = True
 
-    def kept(self, counts: Ints, place: Place) -> Floats:
-        steps_down = 0 if self.is_full(place) else self.order - place.order
+    def kept(self, counts: Ints, kind: ContextKind) -> Floats:
+        steps_down = 0 if self.is_full(kind) else self.order - kind.order
         return counts * STUPID_FACTOR**steps_down
 
 
@@ -117,8 +117,8 @@ class KneserNey(MaximumLikelihood):
                 "used the default discounts 0.5, 1, 1.5"
             )
 
-    def kept(self, counts: Ints, place: Place) -> Floats:
-        return counts - self._discounts[place.order - 1].take(counts, mode="clip")
+    def kept(self, counts: Ints, kind: ContextKind) -> Floats:
+        return counts - self._discounts[kind.order - 1].take(counts, mode="clip")
 
 
 BY_NAME: dict[str, type[MaximumLikelihood]] = {
@@ -143,7 +143,7 @@ def continuation_counts(trie: Trie, counts: Ints) -> Ints:
     nothing can stand before (at the top order, and after START), and needs no singletons.
     """
     suffixes, adjusted = trie.suffixes, spill.copy(counts)
-    for block in blocks(trie.edges[1], len(trie)):
+    for block in blocks(trie.level_bounds[1], len(trie)):
         repeated = (counts[block] > 1).nonzero()[0]
         np.add.at(adjusted, suffixes[block].take(repeated), 1 - counts[block].take(repeated))
     return adjusted

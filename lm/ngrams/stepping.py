@@ -74,7 +74,7 @@ class Stepper:
 
 def _largest_families(trie: Trie) -> dict[int, dict[int, int]]:
     """Their nodes by word. They are the most often searched, and the slowest to search."""
-    bounds = trie.child_bounds[1 : trie.edges[1] + 2]
+    bounds = trie.child_bounds[1 : trie.level_bounds[1] + 2]
     sizes = np.diff(bounds)
     parents = largest(sizes, _MOST_LARGE_FAMILIES)
     parents = parents[sizes[parents].cumsum() <= _MOST_NODES_IN_THEM]

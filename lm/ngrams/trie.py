@@ -33,7 +33,8 @@ class Trie:
     keys     int64, ascending: the parent's number in the high half, the last word in the low.
              So shorter n-grams come first, a node's children are one slice, and a unigram's
              number is its word's id.
-    edges    the nodes of n words are `edges[n - 1] : edges[n]`.
+    level_bounds
+             the nodes of n words are `level_bounds[n - 1] : level_bounds[n]`.
     counts   int32, how often each occurs; START counts the sentences. None for an ARPA model.
     omitted  by order, how many n-grams that occur once were left out, which estimation allows.
     """
@@ -41,42 +42,42 @@ class Trie:
     def __init__(
         self,
         keys: Ints,
-        edges: Sequence[int],
+        level_bounds: Sequence[int],
         counts: Ints | None = None,
         omitted: Sequence[int] = (),
     ) -> None:
         self.keys = keys
-        self.edges = [int(edge) for edge in edges]
+        self.level_bounds = [int(edge) for edge in level_bounds]
         self.counts = counts
-        self.order = len(edges) - 1
+        self.order = len(level_bounds) - 1
         self.omitted = list(omitted) or [0] * self.order
         halves = keys.view(np.int32)
         self.words, self.parents = halves[0::2], halves[1::2]
         self._tables: dict[int, KeyTable] = {}
         self._searches = [0] * (self.order + 1)
-        self._building = [Lock() for _ in edges]
+        self._building = [Lock() for _ in level_bounds]
 
     def __len__(self) -> int:
         return len(self.keys)
 
     @property
     def sizes(self) -> list[int]:
-        return [stop - first for first, stop in pairwise(self.edges)]
+        return [stop - first for first, stop in pairwise(self.level_bounds)]
 
     @property
     def context_count(self) -> int:
         """The nodes below the top order, which are the ones that can have children."""
-        return self.edges[-2]
+        return self.level_bounds[-2]
 
     def level(self, order: int) -> slice:
-        return slice(self.edges[order - 1], self.edges[order])
+        return slice(self.level_bounds[order - 1], self.level_bounds[order])
 
     def orders_of(self, nodes: Ints) -> Ints:
-        return np.searchsorted(self.edges, nodes, side="right")
+        return np.searchsorted(self.level_bounds, nodes, side="right")
 
     def find(self, order: int, parents: Ints, words: Ints) -> Ints:
         """The child of each parent by each word, among the n-grams of one order, or MISSING."""
-        first, stop = self.edges[order - 1], self.edges[order]
+        first, stop = self.level_bounds[order - 1], self.level_bounds[order]
         if first == stop:
             return np.full(len(words), MISSING, np.int32)
         if len(words) <= _FEW:
@@ -160,15 +161,15 @@ class Trie:
     @cached_property
     def suffixes(self) -> Ints:
         """For each node, the longest known n-gram that ends it; ROOT for a unigram."""
-        return suffix_links(self.keys, self.edges)
+        return suffix_links(self.keys, self.level_bounds)
 
     def up_to(self, order: int) -> "Trie":
         """The same counts, to a lower order."""
         if order == self.order:
             return self
-        stop = self.edges[order]
+        stop = self.level_bounds[order]
         counts = None if self.counts is None else self.counts[:stop]
-        lower = Trie(self.keys[:stop], self.edges[: order + 1], counts, self.omitted[:order])
+        lower = Trie(self.keys[:stop], self.level_bounds[: order + 1], counts, self.omitted[:order])
         if "suffixes" in vars(self):
             lower.suffixes = self.suffixes[:stop]
         return lower
@@ -179,18 +180,18 @@ class Trie:
         numbers[ROOT] = ROOT
         for block in blocks(0, len(self)):
             numbers[block] = kept[block].cumsum() + numbers[block.start - 1]
-        edges = [0, *(numbers[edge - 1] + 1 for edge in self.edges[1:])]
+        level_bounds = [0, *(numbers[edge - 1] + 1 for edge in self.level_bounds[1:])]
         keys = spill.compress(self.keys, kept)
         for block in blocks(0, len(keys)):
             parents, words = keys[block] >> 32, keys[block] & 0xFFFFFFFF
             keys[block] = pack_keys(numbers.take(parents), numbers.take(words))
         if self.counts is None:
-            return Trie(keys, edges)
+            return Trie(keys, level_bounds)
         omitted = self.omitted.copy()
-        for index, (first, stop) in enumerate(pairwise(self.edges)):
+        for index, (first, stop) in enumerate(pairwise(self.level_bounds)):
             for block in blocks(first, stop):
                 omitted[index] += int(np.count_nonzero((self.counts[block] == 1) & ~kept[block]))
-        return Trie(keys, edges, spill.compress(self.counts, kept), omitted)
+        return Trie(keys, level_bounds, spill.compress(self.counts, kept), omitted)
 
 
 def unigram_keys(vocabulary_size: int) -> Ints:

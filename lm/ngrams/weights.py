@@ -69,7 +69,7 @@ def interpolation_weights(trie: Trie, counts: Ints, held_out: Ints | None) -> li
         is_short = (contexts[order] >= openings.start) & (contexts[order] < openings.stop)
         seen[order + 1 :, is_short] = seen[order, is_short]
         chances[order + 1 :, is_short] = chances[order, is_short]
-    uniform = np.full(seen.shape[1], 1 / (trie.edges[1] - 1))
+    uniform = np.full(seen.shape[1], 1 / (trie.level_bounds[1] - 1))
     return expectation_maximisation(
         np.vstack([uniform, seen / np.maximum(chances, 1)]), np.vstack([uniform > 0, chances > 0])
     )

@@ -5,18 +5,15 @@ Marks on single tokens pick out the few chunks that could hold one. Only those a
 
 from collections.abc import Iterator
 from functools import cache
-from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
 
 import numpy as np
 import regex
 
 from lm.arrays import Ints, Mask, spread
+from lm.text.token_kinds import TokenKinds
 from lm.text.tokenizers import JOINER
 from lm.text.vocabulary import END, FIRST_WORD, Vocabulary
-
-if TYPE_CHECKING:
-    from lm.text.codec import Codec
 
 _FEWEST_DIGITS = 7
 _MOST_TOKENS_BETWEEN_DIGITS = 3
@@ -71,8 +68,8 @@ def _addresses_in(text: str) -> Iterator[tuple[int, int]]:
 class _Marks:
     """What each token of a vocabulary could be in an address."""
 
-    def __init__(self, codec: "Codec") -> None:
-        codes, starts = codec.characters
+    def __init__(self, kinds: TokenKinds) -> None:
+        codes, starts = kinds.characters
         following = np.roll(codes, -1)
         is_latin = ((codes | 32) - ord("a")).view(np.uint32) < 26
         is_dot = codes == ord(".")
@@ -80,7 +77,7 @@ class _Marks:
         def somewhere(characters: Mask) -> Mask:
             return np.logical_or.reduceat(characters, starts[:-1])
 
-        self.digits = codec.count_characters(str.isdecimal)
+        self.digits = kinds.count_characters(str.isdecimal)
         self.has_latin = somewhere(is_latin)
         self.has_at = somewhere((codes == ord("@")) | (codes == ord("＠")))
         self.has_colon = somewhere(codes == ord(":"))
@@ -104,16 +101,16 @@ class _Marks:
 _known_marks: WeakKeyDictionary[Vocabulary, _Marks] = WeakKeyDictionary()
 
 
-def _marks(codec: "Codec") -> _Marks:
-    if codec.vocabulary not in _known_marks:
-        _known_marks[codec.vocabulary] = _Marks(codec)
-    return _known_marks[codec.vocabulary]
+def _marks(kinds: TokenKinds) -> _Marks:
+    if kinds.vocabulary not in _known_marks:
+        _known_marks[kinds.vocabulary] = _Marks(kinds)
+    return _known_marks[kinds.vocabulary]
 
 
-def in_address(codec: "Codec", ids: Ints) -> Mask:
+def in_address(kinds: TokenKinds, ids: Ints) -> Mask:
     """True for each token of a chunk that holds an address or part of one. END closes `ids`."""
     found = np.zeros(len(ids), np.bool_)
-    marks = _marks(codec)
+    marks = _marks(kinds)
     places = marks.worth_a_look.take(ids).nonzero()[0]
     if not len(places):
         return found
@@ -126,11 +123,11 @@ def in_address(codec: "Codec", ids: Ints) -> Mask:
     suspects = np.append(places.compress(is_suspect), _long_numbers(places, marks.digits[tokens]))
     if not len(suspects):
         return found
-    joined = codec.joins_right.take(ids[:-1]) | codec.joins_left.take(ids[1:])
+    joined = kinds.joins_right.take(ids[:-1]) | kinds.joins_left.take(ids[1:])
     chunk_bounds = np.concatenate([[True], ~joined, [True]]).nonzero()[0]
     chunks = np.unique(chunk_bounds.searchsorted(suspects, "right") - 1)
     firsts, stops = chunk_bounds.take(chunks), chunk_bounds.take(chunks + 1)
-    text, offsets = _spell_chunks(codec, ids, firsts, stops)
+    text, offsets = _spell_chunks(kinds, ids, firsts, stops)
     spans = np.array([*_addresses_in(text)], np.int64).reshape(-1, 2)
     firsts = firsts.take(offsets.searchsorted(spans[:, 0], "right") - 1)
     stops = stops.take(offsets.searchsorted(spans[:, 1]) - 1)
@@ -150,12 +147,12 @@ def _long_numbers(places: Ints, digits: Ints) -> Ints:
     return spread(firsts, lasts + 1 - firsts)
 
 
-def _spell_chunks(codec: "Codec", ids: Ints, firsts: Ints, stops: Ints) -> tuple[str, Ints]:
+def _spell_chunks(kinds: TokenKinds, ids: Ints, firsts: Ints, stops: Ints) -> tuple[str, Ints]:
     """The chunks as one text, a space between neighbours and a newline between the others, and
     where each begins in it."""
-    codes, starts = codec.characters
+    codes, starts = kinds.characters
     tokens = ids.take(spread(firsts, stops - firsts))
-    joins_left, joins_right = codec.joins_left.take(tokens), codec.joins_right.take(tokens)
+    joins_left, joins_right = kinds.joins_left.take(tokens), kinds.joins_right.take(tokens)
     begins = starts.take(tokens) + joins_left
     lengths = starts.take(tokens + 1) - 1 - joins_right - begins
     last_tokens = (stops - firsts).cumsum() - 1
@@ -166,10 +163,10 @@ def _spell_chunks(codec: "Codec", ids: Ints, firsts: Ints, stops: Ints) -> tuple
     return spelled.tobytes().decode("utf-32-le"), np.append(0, ends[:-1])
 
 
-def only_in_addresses(codec: "Codec", ids: Ints) -> Mask:
+def only_in_addresses(kinds: TokenKinds, ids: Ints) -> Mask:
     """For each token of the vocabulary: it occurs in the text, and never outside an address."""
-    inside = in_address(codec, ids)
-    only = np.zeros(len(codec.vocabulary), np.bool_)
+    inside = in_address(kinds, ids)
+    only = np.zeros(len(kinds.vocabulary), np.bool_)
     if inside.any():
         only[ids.compress(inside)] = True
         only[ids.compress(~inside)] = False
@@ -177,23 +174,23 @@ def only_in_addresses(codec: "Codec", ids: Ints) -> Mask:
     return only
 
 
-def address_parts(codec: "Codec", left: Ints, right: Ints, counts: Ints | None) -> Mask:
+def address_parts(kinds: TokenKinds, left: Ints, right: Ints, counts: Ints | None) -> Mask:
     """Stands in for `only_in_addresses` where only a text's bigrams are left, and errs on the safe
     side: it has each word that is an address, or that may never have stood free of one."""
-    marks, size = _marks(codec), len(codec.vocabulary)
+    marks, size = _marks(kinds), len(kinds.vocabulary)
     each_alone = np.column_stack([np.arange(size), np.full(size, END)]).ravel()
-    parts = in_address(codec, each_alone)[::2]
+    parts = in_address(kinds, each_alone)[::2]
 
     is_number = (marks.digits > 1) & ~marks.has_latin
-    ties = is_number.take(left) & (is_number | codec.holds_any(")")).take(right)
-    ties |= is_number.take(right) & (is_number | codec.holds_any("(+")).take(left)
-    is_joined = codec.joins_right.take(left) | codec.joins_left.take(right)
+    ties = is_number.take(left) & (is_number | kinds.holds_any(")")).take(right)
+    ties |= is_number.take(right) & (is_number | kinds.holds_any("(+")).take(left)
+    is_joined = kinds.joins_right.take(left) | kinds.joins_left.take(right)
     ties |= is_joined & (marks.has_at.take(left) | marks.has_at.take(right))
     is_ascii_word = marks.has_latin | (marks.digits > 0)
-    is_piece = is_ascii_word | codec.holds_any("/.:=?&_#+%-~") & codec.joins_right
+    is_piece = is_ascii_word | kinds.holds_any("/.:=?&_#+%-~") & kinds.joins_right
     if parts.any() or (marks.suspect_pairs(left, right) | ties).any():
         ties |= is_joined & is_piece.take(left) & is_piece.take(right)
-        parts[codec.vocabulary.ids_of(["http", "https", "www"])] = True
+        parts[kinds.vocabulary.ids_of(["http", "https", "www"])] = True
 
     weights = np.ones(len(left)) if counts is None else counts
     # A use that is not free is tied on one side at least, so the two shares then reach 1.
@@ -201,7 +198,7 @@ def address_parts(codec: "Codec", left: Ints, right: Ints, counts: Ints | None) 
         np.bincount(side, weights * ties, size) / np.bincount(side, weights, size).clip(1)
         for side in (left, right)
     )
-    if codec.tokenizer.name != "chars":  # a letter is never free, and gives nothing away
+    if kinds.tokenizer.name != "chars":  # a letter is never free, and gives nothing away
         parts |= tied_share > 1 - 1e-9
     parts[:FIRST_WORD] = False
     return parts

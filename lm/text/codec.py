@@ -1,6 +1,6 @@
 """Turns sentences into ids and ids into sentences, for one vocabulary."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from copy import copy
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -17,10 +17,10 @@ from lm.text.addresses import in_address
 from lm.text.batches import line_of, pack
 from lm.text.capitals import ABBREVIATIONS, USUAL, Capitals, FormIndex, capitalise
 from lm.text.spans import Spans
-from lm.text.tokenizers import ESCAPED_JOINER, JOINER, Tokenizer, has_letters, join_tokens
+from lm.text.token_kinds import TokenKinds
+from lm.text.tokenizers import ESCAPED_JOINER, JOINER, Tokenizer, join_tokens
 from lm.text.vocabulary import END, FIRST_WORD, UNKNOWN, Vocabulary, escape_markers
 
-_JOINER_BYTES = JOINER.encode()
 _TOKENS_IN_A_BLOCK = 1 << 20
 _FEW_BYTES = 2000  # below this, finding the distinct chunks costs more than it saves
 
@@ -41,14 +41,10 @@ def token_runs(chunk_tokens: Ints) -> tuple[Ints, Ints]:
     return bounds, lengths
 
 
-def token_places(chunk_ids: Ints, chunk_tokens: Ints) -> Ints:
-    starts, lengths = token_runs(chunk_tokens)
-    return spread(starts.take(chunk_ids), lengths.take(chunk_ids))
-
-
 def expand(chunk_ids: Ints, chunk_tokens: Ints) -> Ints:
     """Replaces each chunk by its tokens."""
-    return chunk_tokens.take(token_places(chunk_ids, chunk_tokens))
+    starts, lengths = token_runs(chunk_tokens)
+    return chunk_tokens.take(spread(starts.take(chunk_ids), lengths.take(chunk_ids)))
 
 
 def chunk_texts(chunks: Vocabulary) -> list[str]:
@@ -67,9 +63,7 @@ def tokenize_buffer(tokenizer: Tokenizer, buffer: bytes, vocabulary: Vocabulary)
 
 
 @dataclass(frozen=True, eq=False)
-class Codec:
-    tokenizer: Tokenizer
-    vocabulary: Vocabulary
+class Codec(TokenKinds):
     capitals: Capitals = field(default_factory=Capitals)
 
     def __post_init__(self) -> None:
@@ -170,62 +164,6 @@ class Codec:
         pieces[2 * END] = "\n"
         return pieces
 
-    # What kind of token each id is.
-
-    @cached_property
-    def characters(self) -> tuple[Ints, Ints]:
-        """The code points of all the tokens, a space after each, and the bounds of the tokens."""
-        text = self.vocabulary.blob.decode(errors="replace")
-        codes = np.frombuffer(text.encode("utf-32-le"), "<i4")
-        return codes, np.append(0, (codes == ord(" ")).nonzero()[0] + 1)
-
-    def count_characters(self, test: Callable[[str], object]) -> Ints:
-        """How many of each token's characters pass the test."""
-        codes, bounds = self.characters
-        passes = np.zeros(int(codes.max()) + 1, np.bool_)
-        passes[codes] = True  # each distinct character is looked at once
-        passes[passes] = [bool(test(chr(code))) for code in passes.nonzero()[0].tolist()]
-        counts = np.empty(len(bounds) - 1, np.int32)
-        for block in blocks(0, len(counts), 1 << 14):  # or each character would take 12 bytes
-            passed = passes.take(codes[bounds[block.start] : bounds[block.stop]])
-            counts[block] = np.add.reduceat(passed, bounds[block] - bounds[block.start], dtype=int)
-        return counts
-
-    @cached_property
-    def is_word(self) -> Mask:
-        """Has a letter or a digit."""
-        return self.count_characters(has_letters) > 0
-
-    @cached_property
-    def joins_left(self) -> Mask:
-        return self._has_joiner_at(self.vocabulary.spans.starts)
-
-    @cached_property
-    def joins_right(self) -> Mask:
-        spans = self.vocabulary.spans
-        return self._has_joiner_at(spans.starts + spans.lengths - len(_JOINER_BYTES))
-
-    def _has_joiner_at(self, places: Ints) -> Mask:
-        found = np.full(len(places), not self.tokenizer.verbatim)
-        for offset, byte in enumerate(_JOINER_BYTES):
-            found &= self.vocabulary.spans.data.take(places + offset) == byte
-        return found
-
-    @cached_property
-    def begins_word(self) -> Mask:
-        """Counts as one word of a sentence's length."""
-        return self.is_word & ~self.joins_left
-
-    @cached_property
-    def is_stop(self) -> Mask:
-        """A full stop, question mark or exclamation mark that ends a sentence."""
-        stops = np.zeros(len(self.vocabulary), np.bool_)
-        tokens = self.vocabulary.tokens
-        for token in (~self.is_word & ~self.joins_right).nonzero()[0].tolist():
-            mark = tokens[token].strip(JOINER)
-            stops[token] = mark in (".", "。", "！", "？") or mark.strip(".…")[-1:] in ("!", "?")
-        return stops
-
     @cached_property
     def is_abbreviation(self) -> Mask:
         """A full stop after it ends no sentence."""
@@ -234,13 +172,3 @@ class Codec:
         is_abbreviation[self.vocabulary.ids_in(self.capitals.abbreviations)] = True
         is_abbreviation[UNKNOWN] = False
         return is_abbreviation
-
-    def holds_any(self, characters: str) -> Mask:
-        """Which tokens have one of these characters."""
-        blob, spans = self.vocabulary.blob, self.vocabulary.spans
-        found = np.zeros(len(spans), np.bool_)
-        for character in characters:
-            gaps = [len(part) for part in blob.split(character.encode())[:-1]]
-            places = np.cumsum(np.array(gaps, np.int64) + len(character.encode()))
-            found[spans.starts.searchsorted(places, side="right") - 1] = True
-        return found

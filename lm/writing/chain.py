@@ -52,7 +52,7 @@ class Chain:
         else:
             families, tokens, scores = trie.parents, trie.words, backoff.log10
             self._bounds = trie.child_bounds
-        self._handicaps = np.zeros(trie.edges[1], np.float32)
+        self._handicaps = np.zeros(trie.level_bounds[1], np.float32)
         if banned is not None:
             self._handicaps[banned] = -np.inf
         self._handicaps[[UNKNOWN, START, END]] = -np.inf
@@ -240,7 +240,7 @@ def _is_pruned(trie: Trie) -> bool:
     words = trie.words[: trie.context_count]
     if trie.counts is not None:
         followed = trie.counts[: trie.context_count].sum(where=words != END)
-        return bool(trie.counts[trie.edges[1] :].sum() < followed)
+        return bool(trie.counts[trie.level_bounds[1] :].sum() < followed)
     goes_on = (np.diff(trie.child_bounds[1:]) > 0) | (words == END)
     is_led_to = np.bincount(trie.suffixes + 1, minlength=len(words) + 1)[1:] > 0
     for order in range(1, trie.order):

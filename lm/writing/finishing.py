@@ -124,7 +124,7 @@ class Finisher:
 
     def _in_address(self, drafts: Drafts) -> Mask:
         tokens = drafts.tokens.closed()
-        return in_address(self.codec, tokens).compress(tokens != END)  # type: ignore[no-any-return]
+        return in_address(self.codec, tokens).compress(tokens != END)
 
     @cached_property
     def is_pause(self) -> Mask:

@@ -35,10 +35,11 @@ def subjects_of(codec: Codec, backoff: Backoff) -> Subjects:
     trie, counts = backoff.trie, backoff.trie.counts
     if counts is None:
         uses = (
-            exp10(backoff.joint_log10()[: trie.edges[min(2, trie.order)]]) * _TOKENS_OF_AN_ARPA_FILE
+            exp10(backoff.joint_log10()[: trie.level_bounds[min(2, trie.order)]])
+            * _TOKENS_OF_AN_ARPA_FILE
         )
     else:
-        uses = counts[: trie.edges[min(2, trie.order)]].astype(np.float64)
+        uses = counts[: trie.level_bounds[min(2, trie.order)]].astype(np.float64)
     alone = uses[trie.level(1)]
     roles = listed_roles(codec)
     shares = (alone + 0.5) / alone.sum()

@@ -10,7 +10,6 @@ from numpy.lib.stride_tricks import sliding_window_view
 from lm.arrays import Ints, Mask
 from lm.errors import OptionError
 from lm.fit import Fit
-from lm.fitting import chosen_sentences
 from lm.grammar.english_words import Role, listed_roles
 from lm.grammar.words import Marks, Words
 from lm.index.copies import NearCopies
@@ -20,6 +19,7 @@ from lm.text.avoiding import avoider
 from lm.text.structure import TURN
 from lm.text.text import Text
 from lm.text.vocabulary import END, UNKNOWN
+from lm.training import chosen_sentences
 from lm.writing import rules
 from lm.writing.addresses import OwnAddresses
 from lm.writing.drafts import FRESH, Drafter, Drafts, Opening, Sentence, Source
@@ -287,6 +287,6 @@ def _ends_with_marks(fit: Fit) -> bool:
     trie = fit.backoff.trie
     if trie.counts is None or trie.order == 1:
         return False
-    endings = trie.edges[1] + (trie.words[trie.level(2)] == END).nonzero()[0]
+    endings = trie.level_bounds[1] + (trie.words[trie.level(2)] == END).nonzero()[0]
     bare = trie.counts[endings] @ fit.codec.is_word[trie.parents[endings]]
     return bool(10 * bare < trie.counts[endings].sum())

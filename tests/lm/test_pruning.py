@@ -12,7 +12,7 @@ from tests.lm.oracle import random_corpus
 
 def assert_sums_to_one(model):
     backoff = model.fit.backoff
-    words = range(backoff.trie.edges[1])
+    words = range(backoff.trie.level_bounds[1])
     histories = product(words, repeat=min(model.order - 1, 2))
     listed = (row for n in range(1, model.order) for row in model.ngrams(n))
     vocabulary = model.fit.codec.vocabulary
@@ -75,9 +75,9 @@ def test_traffic_is_how_often_the_model_writes_each_ngram():
     """Against the stationary distribution over whole histories, worked out with a matrix."""
     backoff = lm.train(random_corpus(0, words=4), order=3).fit.backoff
     trie = backoff.trie
-    states = list(product(range(trie.edges[1]), repeat=2))
+    states = list(product(range(trie.level_bounds[1]), repeat=2))
     moves = np.zeros((len(states), len(states)))
-    for (far, near), word in product(states, range(trie.edges[1])):
+    for (far, near), word in product(states, range(trie.level_bounds[1])):
         following = (END, START) if word == END else (near, word)
         chance = backoff.distribution([far, near])[word]
         moves[states.index((far, near)), states.index(following)] += chance

@@ -2,6 +2,7 @@
 
 import math
 from collections import Counter
+from itertools import chain
 
 import pytest
 
@@ -20,8 +21,13 @@ def test_training_perplexities_of_the_2017_article(reviews_2017):
 
 def test_the_slips_behind_two_published_figures(reviews_2017):
     """A sentence's first bigram was divided by the count of `*`; the unigram term was lost."""
-    sentences = [("*", "*", *line.split(), "STOP") for line in reviews_2017]
-    trigrams = Counter(x for s in sentences for x in zip(s, s[1:], s[2:], strict=False))
+    model = lm.train(reviews_2017, order=3, smoothing="mle", tokenizer="whitespace")
+    # The article put two `*` before a sentence, where Quoth has one <s>. Some reviews have a `*`.
+    openings = [row for row in model.ngrams(2) if row.tokens[0] == "<s>"]
+    trigrams = Counter()
+    for row in chain(openings, model.ngrams(3)):
+        padded = ["*", *("*" if token == "<s>" else token for token in row.tokens)]
+        trigrams[tuple(padded[-3:])] += row.count
     unigrams, bigrams, contexts = Counter(), Counter(), Counter()
     for (a, b, c), count in trigrams.items():
         unigrams[c] += count

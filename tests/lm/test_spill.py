@@ -2,6 +2,7 @@
 
 import gc
 import os
+from pathlib import Path
 from types import SimpleNamespace
 
 import numpy as np
@@ -27,7 +28,7 @@ def cramp(monkeypatch, folder):
 
 
 def open_files_in(folder):
-    paths = (os.path.realpath(f"/proc/self/fd/{number}") for number in os.listdir("/proc/self/fd"))
+    paths = map(os.path.realpath, Path("/proc/self/fd").iterdir())
     return [path for path in paths if path.startswith(str(folder))]
 
 
@@ -53,7 +54,7 @@ def test_the_model_is_the_same_byte_for_byte(options, monkeypatch, tmp_path):
 def test_suffixes_are_found_though_some_are_missing(monkeypatch, tmp_path):
     whole = lm.train(LINES, order=5).fit.backoff.trie
     kept = np.random.default_rng(0).random(len(whole)) < 0.8
-    kept[: whole.edges[1]] = True
+    kept[: whole.level_bounds[1]] = True
     for order in range(2, 6):
         kept[whole.level(order)] &= kept[whole.parents[whole.level(order)]]
     cramp(monkeypatch, tmp_path)
@@ -68,7 +69,7 @@ def test_suffixes_are_found_though_some_are_missing(monkeypatch, tmp_path):
     assert trie.suffixes.tolist() == expected
 
 
-@pytest.mark.skipif(not os.path.isdir("/proc/self/fd"), reason="needs /proc")
+@pytest.mark.skipif(not Path("/proc/self/fd").is_dir(), reason="needs /proc")
 def test_temporary_files_have_no_names_and_go_with_the_model(monkeypatch, tmp_path):
     cramp(monkeypatch, tmp_path)
     listings = []

@@ -167,7 +167,7 @@ def test_an_unknown_word_is_learned_from_the_lines_that_hold_it(bard):
     expected = {"beauteous": 2, "vexation": 3, "ingratitude": 4, "chid": 1}
     assert not any(map(pronunciations, expected))
     tokens = bard.fit.codec.vocabulary.ids_of(expected)
-    assert bard._poet._prosody.of_token[tokens].tolist() == list(expected.values())
+    assert bard._engines.poet._prosody.of_token[tokens].tolist() == list(expected.values())
 
 
 @pytest.mark.parametrize(

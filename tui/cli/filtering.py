@@ -1,7 +1,7 @@
 """The command that keeps part of a text: filter."""
 
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import click
 
@@ -9,21 +9,12 @@ from tui.cli import output
 from tui.cli.command import command
 from tui.cli.parameters import check_one_standard_input, complete_source, open_model, takes_source
 from tui.cli.scoring import file_argument, read_records, record_file
+from tui.workbench.models.option_table import share
 from tui.workbench.models.recipe import Recipe, saved_model_path
 from tui.workbench.text.figures import counted, number
 
 if TYPE_CHECKING:
     from lm import Model
-
-
-class Share(click.ParamType[float]):
-    name = "share"
-
-    def convert(
-        self, value: Any, param: click.Parameter | None, ctx: click.Context | None
-    ) -> float:
-        digits = value.removesuffix("%")
-        return click.FLOAT.convert(digits, param, ctx) / (1 if digits == value else 100)
 
 
 @command(
@@ -34,7 +25,7 @@ class Share(click.ParamType[float]):
 @takes_source()
 @file_argument
 @click.option("--max-perplexity", type=float, metavar="P", help="Keep those up to this perplexity.")
-@click.option("--keep", type=Share(), metavar="SHARE", help="Keep the best share, as 0.25 or 25%.")
+@click.option("--keep", type=share, metavar="SHARE", help="Keep the best share, as 0.25 or 25%.")
 @click.option(
     "--against",
     metavar="SOURCE",

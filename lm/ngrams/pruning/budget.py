@@ -24,9 +24,9 @@ def within_budget(backoff: Backoff, budget: int, by_counts: bool, progress: Prog
     """
     if len(backoff.trie) <= budget:
         return backoff
-    if budget < backoff.trie.edges[1]:
+    if budget < (words := backoff.trie.level_bounds[1]):
         raise OptionError(
-            f"the model's {backoff.trie.edges[1]:,} words alone are more than {budget:,} n-grams: "
+            f"the model's {words:,} words alone are more than {budget:,} n-grams: "
             "allow more, or limit its vocabulary"
         )
     progress("Pruning", 0, 3)
@@ -51,7 +51,7 @@ def within_budget(backoff: Backoff, budget: int, by_counts: bool, progress: Prog
 def up_to_order(backoff: Backoff, order: int) -> Backoff:
     """Kneser-Ney's lower orders are made for backing off to, so they are fitted anew."""
     traffic = _traffic(backoff, by_counts=False)
-    cut = refitted(traffic, np.arange(len(traffic.trie)) < traffic.trie.edges[order])
+    cut = refitted(traffic, np.arange(len(traffic.trie)) < traffic.trie.level_bounds[order])
     trie = cut.trie.up_to(order)
     return Backoff(trie, cut.log10, cut.weights[: trie.context_count])
 
@@ -92,7 +92,7 @@ def _losses(traffic: Traffic) -> Floats:
 
 def _best(trie: Trie, merits: Floats, count: int) -> Mask:
     """All the unigrams, and the best of the others, each with its parent and its suffix."""
-    merits = np.concatenate([np.full(trie.edges[1], np.inf), merits])
+    merits = np.concatenate([np.full(trie.level_bounds[1], np.inf), merits])
     for order in range(trie.order, 2, -1):
         level = trie.level(order)
         for needed in (trie.parents[level], trie.suffixes[level]):
@@ -112,9 +112,11 @@ def _with_all_suffixes(backoff: Backoff) -> Backoff:
         shifts = bounds_of(np.bincount(places, minlength=len(trie)))[1:]
         numbers = np.append(np.arange(len(trie)) + shifts, ROOT)
         merged = np.insert(trie.keys, places, keys)
-        edges = [edge + len(keys) * (index >= order) for index, edge in enumerate(trie.edges)]
+        level_bounds = [
+            edge + len(keys) * (index >= order) for index, edge in enumerate(trie.level_bounds)
+        ]
         backoff = Backoff(
-            Trie(pack_keys(numbers.take(merged >> 32), merged & 0xFFFFFFFF), edges),
+            Trie(pack_keys(numbers.take(merged >> 32), merged & 0xFFFFFFFF), level_bounds),
             np.insert(backoff.log10, places, backoff.last_word_log10(rows.astype(np.int32))),
             np.insert(backoff.weights, places, 0),
         )
@@ -125,7 +127,7 @@ def _missing_suffixes(trie: Trie) -> Ints:
     """The keys that they would have, at the lowest order that lacks any."""
     for order in range(3, trie.order + 1):
         level = trie.level(order)
-        is_stray = trie.suffixes[level] < trie.edges[order - 2]
+        is_stray = trie.suffixes[level] < trie.level_bounds[order - 2]
         if is_stray.any():
             parents = trie.suffixes.take(trie.parents[level][is_stray])
             return np.unique(pack_keys(parents, trie.words[level][is_stray]))

@@ -24,7 +24,7 @@ class Traffic:
 
     def __init__(self, backoff: Backoff, counts: Ints | None) -> None:
         self.trie = trie = backoff.trie
-        self.words = trie.edges[1]
+        self.words = trie.level_bounds[1]
         self.parents = trie.parents[self.words :].astype(np.intp)  # of the nodes after the unigrams
         self.suffixes = trie.suffixes[self.words :].astype(np.intp)
         self.probabilities = exp10(backoff.log10.astype(np.float64))
@@ -90,7 +90,7 @@ def refitted(traffic: Traffic, kept: Mask) -> Backoff:
     uses over its chances, which depend on the weights, so a few rounds settle both.
     """
     trie = traffic.trie.keep(kept)
-    words, size = trie.edges[1], trie.context_count
+    words, size = trie.level_bounds[1], trie.context_count
     ngrams, histories = traffic.ngrams[kept], traffic.histories[kept[: traffic.trie.context_count]]
     parents, suffixes = trie.parents[words:].astype(np.intp), trie.suffixes[words:].astype(np.intp)
     families = trie.parents + np.intp(1)  # the unigrams are family 0

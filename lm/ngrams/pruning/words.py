@@ -19,7 +19,7 @@ def with_words(backoff: Backoff, kept_words: Mask, added: int) -> Backoff:
     for order in range(2, whole.order + 1):
         kept[whole.level(order)] &= kept.take(whole.parents[whole.level(order)])
     trie, probabilities = whole.keep(kept), exp10(backoff.log10.astype(np.float64))
-    words, old = trie.edges[1], probabilities[whole.level(1)]
+    words, old = trie.level_bounds[1], probabilities[whole.level(1)]
     rarest = old[old > _NEGLIGIBLE].min(initial=1)
     unigrams = np.concatenate([old[kept_words], np.full(added, rarest)])
     unknown = old[UNKNOWN] + old[~kept_words].sum()
@@ -29,6 +29,6 @@ def with_words(backoff: Backoff, kept_words: Mask, added: int) -> Backoff:
     longer = longer + ((longer >> 32 >= words) * added << 32)  # their parents have moved up
     keys = np.concatenate([unigram_keys(words + added), longer])
     counts = None if trie.counts is None else np.insert(trie.counts, [words] * added, 0)
-    trie = Trie(keys, [0, *(edge + added for edge in trie.edges[1:])], counts)
+    trie = Trie(keys, [0, *(edge + added for edge in trie.level_bounds[1:])], counts)
     listed = np.concatenate([unigrams / unigrams.sum(), probabilities[kept][words:]])
     return with_probabilities(trie, listed)

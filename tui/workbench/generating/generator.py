@@ -10,7 +10,7 @@ from weakref import WeakKeyDictionary
 
 from lm import LmError
 from lm.progress import Progress
-from tui.workbench.generating.passages import YOU, Part, Passage, Prompt
+from tui.workbench.generating.passages import YOU, Passage, PassageLine, Prompt
 from tui.workbench.models import voices
 from tui.workbench.models.slot import Loaded
 from tui.workbench.storage.settings import Controls
@@ -81,7 +81,7 @@ class Generator:
             if talk is None or len(talk.messages) >= _LONGEST_CHAT:
                 seed = self._next_seed() if seed is None else seed
                 talk = _Conversation(loaded.model.chat(seed), seed, controls)
-            part = Part(*talk.chat.reply(message, **controls), loaded.speaker)
+            part = PassageLine(*talk.chat.reply(message, **controls), loaded.speaker)
             if talk.steering != controls:
                 talk.steering = None
             replies.append(self._keep([part], prompt, controls, talk.seed, loaded, talk))
@@ -93,7 +93,7 @@ class Generator:
 
     def _keep(
         self,
-        parts: list[Part],
+        parts: list[PassageLine],
         prompt: Prompt,
         controls: Controls,
         seed: int,
@@ -167,14 +167,17 @@ def _applicable(controls: Controls, prompt: Prompt) -> Controls:
 
 def _parts(
     model: "Model", prompt: Prompt, controls: Controls, seed: int, progress: Progress
-) -> list[Part]:
+) -> list[PassageLine]:
     if prompt.kind == "fix":
-        return [Part(model.fix(prompt.arguments, progress=progress)[0].text, None)]
+        return [PassageLine(model.fix(prompt.arguments, progress=progress)[0].text, None)]
     keywords: Controls = prompt.keywords | controls | {"seed": seed, "progress": progress}
     if prompt.kind == "scene":
         first, second = prompt.arguments
         speeches = model.scene(first, second, **keywords)
-        return [Part(one.text, one.copied, voices.name_of(model, one.speaker)) for one in speeches]
+        return [
+            PassageLine(one.text, one.copied, voices.name_of(model, one.speaker))
+            for one in speeches
+        ]
     ((text, copied),) = (model.verse if prompt.kind == "verse" else model.generate)(1, **keywords)
     *lines, last = text.split("\n")
-    return [*(Part(line, None) for line in lines), Part(last, copied)]
+    return [*(PassageLine(line, None) for line in lines), PassageLine(last, copied)]

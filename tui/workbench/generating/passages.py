@@ -27,7 +27,7 @@ class Prompt:
         return self.keywords.get("form") == "line"
 
 
-class Part(NamedTuple):
+class PassageLine(NamedTuple):
     """One line of a passage."""
 
     text: str
@@ -44,7 +44,7 @@ class Passage:
     """A line, a reply, a scene or a poem, with all that it takes to write it again."""
 
     number: int
-    parts: tuple[Part, ...]
+    parts: tuple[PassageLine, ...]
     prompt: Prompt
     steering: Controls
     seed: int

@@ -8,14 +8,14 @@ if TYPE_CHECKING:
 _PLAY_COLUMN = "play"
 
 
-class Voice(NamedTuple):
+class ListedLabel(NamedTuple):
     label: str  # as `--label` takes it
     name: str
     kind: str  # such as "speakers" or "plays"
     sentences: int
 
 
-def voices_of(model: "Model") -> list[Voice]:
+def voices_of(model: "Model") -> list[ListedLabel]:
     """Kind by kind, and the most talkative first."""
     taken = {"off"}  # a name that means something else is qualified: `play=Hamlet`
     voices = []
@@ -23,7 +23,7 @@ def voices_of(model: "Model") -> list[Voice]:
         kind = "speakers" if column == "label" and model.has_turns else f"{column}s"
         for name, count in counts.items():
             label = f"{column}={name}" if name.casefold() in taken else name
-            voices.append(Voice(label, name, kind, count))
+            voices.append(ListedLabel(label, name, kind, count))
         taken.update(map(str.casefold, counts))
     return voices
 
@@ -40,7 +40,7 @@ def name_of(model: "Model", label: str) -> str:
     return next(names, label)
 
 
-def speakers_of(model: "Model") -> list[Voice]:
+def speakers_of(model: "Model") -> list[ListedLabel]:
     """The voices of the first kind."""
     voices = voices_of(model)
     return [voice for voice in voices if voice.kind == voices[0].kind]

@@ -14,7 +14,7 @@ from lm.fit import Fit
 from lm.ngrams.counting import count_ngrams
 from lm.ngrams.estimation import estimate
 from lm.ngrams.merging import merge_tries
-from lm.ngrams.mixing import lean
+from lm.ngrams.mixing import adapt
 from lm.ngrams.pruning.budget import up_to_order, within_budget
 from lm.ngrams.pruning.words import with_words
 from lm.ngrams.smoothing import BY_NAME, with_floor
@@ -44,7 +44,7 @@ def fit_text(
     if len(own.ids) == len(own):
         raise LmError("there is no text to learn from")
     is_small = len(own.ids) < min(_TOKENS_TO_STAND_ALONE, _SHARE_TO_STAND_ALONE * len(text.ids))
-    # The other smoothings' lower orders are no distributions to lean on.
+    # The other smoothings' lower orders are no distributions to fall back on.
     can_lean = options.label and not BY_NAME[options.smoothing].needs_full_context
     if chosen is not None and is_small and can_lean:
         whole = fit_text(text, replace(options, label=None), progress, executor)
@@ -139,7 +139,9 @@ def smooth(
     backoff = estimate(smoothing, progress, executor)
     unigram_counts = counts[trie.level(1)]
     if options.thresholds[0]:
-        kept = (unigram_counts > options.thresholds[0]) | (np.arange(trie.edges[1]) < FIRST_WORD)
+        kept = (unigram_counts > options.thresholds[0]) | (
+            np.arange(trie.level_bounds[1]) < FIRST_WORD
+        )
         codec = codec.take(kept.nonzero()[0])
     given = with_floor(in_use.weights, trie.order) if in_use.weights else []
     weights = tuple(weight / sum(given) for weight in given)
@@ -201,7 +203,7 @@ def _lean(own: Text, whole: Fit, options: Options) -> Fit:
     counts[START] = counts[END]
     return replace(
         whole,
-        backoff=lean(counts, whole.backoff),
+        backoff=adapt(counts, whole.backoff),
         options=options,
         sentences=len(own),
         tokens=len(own.ids) - len(own),
