@@ -118,7 +118,7 @@ class Replier:
         is_shared = np.isin(tokens, cues.message.tokens) & (tokens != UNKNOWN)
         of_token += _FOR_A_SHARED_WORD * is_shared * (self._rarity.take(tokens) - _COMMON).clip(0)
         of_token += _FOR_A_NAME_FROM_ELSEWHERE * self.voice.is_name.take(tokens) * (lifts == 0)
-        merits = np.bincount(owners, of_token, len(replies))
+        merits: Floats = np.bincount(owners, of_token, len(replies)).astype(np.float64)
         merits += _FOR_LENGTH * np.log(replies.lengths)
         if self._exchanges and cues.evidence is not None:
             merits += _FOR_PULL * self._exchanges.pull(cues.evidence, replies)

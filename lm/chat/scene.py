@@ -13,7 +13,7 @@ from lm.writing.lines import first_sentences, go_on, paragraph
 from lm.writing.steering import Steering
 from lm.writing.walks import Phrases
 
-_OPENINGS = 6  # a speaker has few lines on any one subject, and the best would always open
+_OPENINGS = 6  # to pick from at random, or the same best line would open every scene
 
 
 class Speech(NamedTuple):

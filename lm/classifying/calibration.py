@@ -9,7 +9,7 @@ _USUAL_WORTH = np.array([1.0, 0.0, 0.0, 0.0, 1.0])
 CLUES_OF_THE_LINE = slice(3)  # the others are the same for every line
 _LEAST_WORTH = np.array(
     [0.1, 0.0, -np.inf, -np.inf, -np.inf]
-)  # a few lines must not turn the labels round
+)  # so that a few lines cannot reverse a clue
 _STIFFNESS = 2.0  # of the pull towards those values, in lines
 _NEWTON_STEPS = 12
 # Labels are equally likely before a line is read, however unequal the corpus. Only one with fewer

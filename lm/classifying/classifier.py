@@ -28,7 +28,7 @@ _WORD = regex.compile(r"\S+")
 @dataclass(frozen=True)
 class Classification:
     label: str
-    probability: float  # which owes nothing to a label's being large in the corpus
+    probability: float  # not raised by the label's size in the corpus
 
 
 @dataclass(frozen=True)

@@ -19,7 +19,7 @@ FEATURES = 1 << _FEATURE_BITS
 _LINES_IN_A_BLOCK = 1 << 32 - _FEATURE_BITS  # so that a line and a feature share 32 bits
 _LENGTHS_WITH_SPACES = (1, 2, 3)
 _LENGTHS_WITHOUT_SPACES = (3, 4)  # these reach further, and do not mind careless spacing
-_COPIES_OF_A_WORD = 3  # or its many n-grams would drown it
+_COPIES_OF_A_WORD = 3  # so that its many n-grams do not outweigh it
 _IS_MARK = np.array(
     [chr(code).isspace() or category(chr(code))[0] == "P" for code in range(0x3042)]
 )

@@ -62,7 +62,7 @@ def logistic_regression(lines: Ragged, labels: Ints, bayes: Floats, progress: Pr
 def _adagrad(
     lines: Ragged, wanted: Ints, importance: Floats, scales: Floats, progress: Progress
 ) -> Floats:
-    """The lines come shuffled. A line's score is its weights' sum over the root of their number."""
+    """The lines come shuffled. A line's score is sum(weights) / sqrt(number of features)."""
     weights = np.zeros(len(scales), np.float32)
     squares = np.full(len(scales), _INITIAL_SQUARES, np.float32)
     rates = _LEARNING_RATE * scales**2

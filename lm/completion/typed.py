@@ -62,7 +62,7 @@ class LineReader:
         if fragment[:1] in ("'", "’"):
             clipped = self._lexicon.beginning_with(self._lexicon.keys(fragment))
             if clipped.start == clipped.stop and not self._codec.tokenizer.verbatim:
-                fragment = fragment[1:]  # an opening quote, then
+                fragment = fragment[1:]  # it was an opening quote
         head = line[: len(line) - len(fragment)]
         if fragment and head[-1:].strip():
             return Typed(head, fragment, self.history(head, word_follows=True))

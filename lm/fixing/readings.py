@@ -24,7 +24,7 @@ from lm.words.spelling import Speller
 LOG10_OF_IMPOSSIBLE = -12.0  # in place of -inf, so that the rest of a line still counts
 
 # The log10 odds that a word has each fault. They are tuned, and so also make up for the speller,
-# which thinks too well of near misses.
+# which overrates near misses.
 _SLIP = 0.0
 _SLIP_INTO_ANOTHER_WORD = -0.6
 _SLIP_IN_A_SHORT_WORD = -0.5  # besides those
@@ -52,7 +52,7 @@ _MARKS = regex.compile(r"['-]")
 _PUNCTUATION = "\"'“”‘()[].,;:!?…"
 
 
-class Reading(NamedTuple):
+class Alternative(NamedTuple):
     """`chunk[start:stop]` could be `text`."""
 
     start: int
@@ -102,7 +102,7 @@ class Reader:
     def _forms(self) -> WordForms:
         return WordForms(self._targets)
 
-    def readings(self, chunks: Sequence[str]) -> list[list[Reading]]:
+    def readings(self, chunks: Sequence[str]) -> list[list[Alternative]]:
         suspects = [[] if _NOT_PROSE.search(c) else list(_WORD.finditer(c)) for c in chunks]
         words = {self._fold(found[0]) for in_chunk in suspects for found in in_chunk}
         surcharges = self._surcharges([word for word in words if word not in self._log10_of])
@@ -118,7 +118,7 @@ class Reader:
         ]
 
     def joined(self, left: str, right: str) -> float | None:
-        """The odds that the space between two chunks cuts a word, as in a `Reading`."""
+        """The odds that the space between two chunks cuts a word, as in a `Alternative`."""
         if not (left[-1].isalpha() and right[0].islower()):
             return None
         word = self._fold(left + right).strip(_PUNCTUATION)
@@ -197,7 +197,7 @@ class Reader:
             if not regex.search(r" ['-]|['-] ", words)
         ]
 
-    def _as_typed(self, found: "regex.Match[str]", meant: str, log10: float) -> Reading | None:
+    def _as_typed(self, found: "regex.Match[str]", meant: str, log10: float) -> Alternative | None:
         """With the capitals and apostrophes of what was typed."""
         typed = found[0]
         has_capital = typed[0] != typed[0].lower()
@@ -212,4 +212,4 @@ class Reader:
         if typed[1:] != typed[1:].lower() and text.count(" ") < 2:  # iPhone, NASA
             return None
         log10 += has_capital * _SLIP_IN_WHAT_MAY_BE_A_NAME
-        return Reading(*found.span(), text, log10, has_capital)
+        return Alternative(*found.span(), text, log10, has_capital)

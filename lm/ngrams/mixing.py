@@ -42,7 +42,7 @@ def mix_backoffs(trie: Trie, parts: Sequence[Component], weights: Sequence[float
 def adapt(counts: Ints, whole: Backoff) -> Backoff:
     """Witten-Bell smoothing of a few counts, with a larger model in place of the lower order.
 
-    So the few lead wherever they know the context, and elsewhere the larger model is unchanged.
+    The counts dominate in the contexts that they have; elsewhere the larger model is unchanged.
     """
     trie = Trie(whole.trie.keys, whole.trie.level_bounds, counts)
 

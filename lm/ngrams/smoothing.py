@@ -24,7 +24,7 @@ STUPID_FACTOR = 0.4
 @dataclass(frozen=True)
 class ContextKind:
     order: int
-    opens_sentence: bool  # the context reaches back to START, which is as full as one can be
+    opens_sentence: bool  # the context reaches back to START, so no longer one exists
 
 
 class MaximumLikelihood:

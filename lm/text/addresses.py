@@ -198,7 +198,7 @@ def address_parts(kinds: TokenKinds, left: Ints, right: Ints, counts: Ints | Non
         np.bincount(side, weights * ties, size) / np.bincount(side, weights, size).clip(1)
         for side in (left, right)
     )
-    if kinds.tokenizer.name != "chars":  # a letter is never free, and gives nothing away
+    if kinds.tokenizer.name != "chars":  # single letters reveal no address
         parts |= tied_share > 1 - 1e-9
     parts[:FIRST_WORD] = False
     return parts

@@ -122,7 +122,7 @@ def test_keystroke_savings_by_hand():
 def test_a_small_search_just_after_training_builds_no_hash_table(monkeypatch):
     model = lm.train(corpora.load("romeo"))
     trie = model.fit.backoff.trie
-    nodes = slice(trie.edges[1], trie.edges[1] + 300)
+    nodes = slice(trie.level_bounds[1], trie.level_bounds[1] + 300)
     monkeypatch.delattr("lm.ngrams.trie.KeyTable")
     found = trie.find(2, trie.parents[nodes], trie.words[nodes])
     assert found.tolist() == list(range(nodes.start, nodes.stop))

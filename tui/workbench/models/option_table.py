@@ -31,7 +31,10 @@ def is_on(text: str) -> bool:
 
 def share(text: str) -> float:
     """From `0.25` or `25%`."""
-    return float(text.removesuffix("%")) / (100 if text.endswith("%") else 1)
+    try:
+        return float(text.removesuffix("%")) / (100 if text.endswith("%") else 1)
+    except ValueError:
+        raise ValueError(f"{text!r} is not a share, such as 0.25 or 25%") from None
 
 
 def _integers(text: str) -> tuple[int, ...]:
