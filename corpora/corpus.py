@@ -14,7 +14,7 @@ import xxhash
 from corpora.documents import Document
 from corpora.errors import NO_TEXT_COLUMN, NoTextError, explained
 from corpora.files import find_members
-from corpora.options import Options
+from corpora.options import ReadOptions
 from corpora.reading import BLOCK_BYTES, ZIP_START, Reading, plain_name
 from corpora.report import Preview, Progress, Report
 
@@ -35,7 +35,7 @@ class Corpus:
         self,
         name: str,
         documents: Sequence[Document],
-        options: Options,
+        options: ReadOptions,
         progress: Progress | None = None,
         found: Report | None = None,
         quiet: bool = False,
@@ -213,7 +213,7 @@ def _senders_names(document: Document) -> dict[str, str]:
     from corpora.tables.records import json_in
 
     with document.open() as file:
-        reading = Reading(document.name, file, Options(), Report())
+        reading = Reading(document.name, file, ReadOptions(), Report())
         return senders_names(json_in(reading, text_chunks(reading, reading.chunks(), legacy=True)))
 
 

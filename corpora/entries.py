@@ -13,7 +13,7 @@ from corpora import built_in, remembered
 from corpora.corpus import Corpus
 from corpora.errors import CorpusError
 from corpora.files import expanded, find_documents
-from corpora.options import Options
+from corpora.options import ReadOptions
 from corpora.reading import plain_name
 from corpora.report import Progress, Report
 
@@ -77,7 +77,7 @@ def add(
     Adding the same path again changes its options. With no name, a free one is made from the
     file's.
     """
-    options = Options(split, column, encoding, layout=layout, skip_bad_lines=skip_bad_lines)
+    options = ReadOptions(split, column, encoding, layout=layout, skip_bad_lines=skip_bad_lines)
     given = os.fspath(path)
     documents = find_documents(given, Report())
     if not documents:

@@ -10,7 +10,7 @@ LAYOUTS = ("auto", "items", "prose", "verse", "chat", "play")
 
 
 @dataclass(frozen=True)
-class Options:
+class ReadOptions:
     split: str = "auto"
     column: str | None = None
     encoding: str | None = None
@@ -28,9 +28,9 @@ class Options:
                 f"unknown encoding '{self.encoding}'; try utf-8, utf-16, cp949 or cp1252"
             )
 
-    def over(self, remembered: "Options") -> "Options":
+    def over(self, remembered: "ReadOptions") -> "ReadOptions":
         """These options, with the remembered ones wherever the user chose nothing."""
-        return Options(
+        return ReadOptions(
             remembered.split if self.split == "auto" else self.split,
             self.column or remembered.column,
             self.encoding or remembered.encoding,

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from corpora import limits
 from corpora.errors import CorpusError, NoTextError, explained
-from corpora.options import Options
+from corpora.options import ReadOptions
 from corpora.report import Report
 
 BLOCK_BYTES = 1 << 20
@@ -41,7 +41,7 @@ def unzipping(name: str) -> AbstractContextManager[None]:
 class Reading:
     name: str  # as messages give it
     file: io.BufferedReader
-    options: Options
+    options: ReadOptions
     report: Report
     # Called between steps of work. It reports progress, and cancels by raising.
     tick: Callable[[], None] = lambda: None

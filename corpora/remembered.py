@@ -10,14 +10,14 @@ from pathlib import Path
 
 from corpora import home
 from corpora.errors import CorpusError, explained
-from corpora.options import Options
+from corpora.options import ReadOptions
 
 
 @dataclass(frozen=True)
 class Remembered:
     name: str
     path: str  # absolute; a file, a folder or a pattern
-    options: Options
+    options: ReadOptions
 
 
 def key(name: str) -> str:
@@ -37,7 +37,7 @@ def read_all() -> dict[str, Remembered]:
         with explained(f"cannot read {path}"):
             stored = json.loads(path.read_bytes())
         corpora = [
-            Remembered(item["name"], item["path"] + "", Options(**item["options"]))
+            Remembered(item["name"], item["path"] + "", ReadOptions(**item["options"]))
             for item in stored
         ]
         return {key(corpus.name): corpus for corpus in corpora}

@@ -2,6 +2,7 @@
 
 import io
 import os
+import stat
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import nullcontext
@@ -15,7 +16,7 @@ from corpora.documents import Document, PipeCopy
 from corpora.entries import unknown_name
 from corpora.errors import CorpusError, explained
 from corpora.files import expanded, find_documents
-from corpora.options import Options
+from corpora.options import ReadOptions
 from corpora.reading import BLOCK_BYTES, Reading, plain_name
 from corpora.report import Progress, Report
 
@@ -37,7 +38,7 @@ def load(
 
     A name in the catalog comes before a file of that name; a path object is always a path.
     """
-    options = Options(
+    options = ReadOptions(
         "lines" if verbatim else split, column, encoding, verbatim, layout, skip_bad_lines
     )
     given = os.fspath(source)
@@ -57,7 +58,7 @@ def load(
     raise unknown_name(given, "no corpus or file")
 
 
-def _named(name: str, options: Options, progress: Progress | None) -> Corpus | None:
+def _named(name: str, options: ReadOptions, progress: Progress | None) -> Corpus | None:
     found = Report()
     is_file = os.path.lexists(name)
     if is_file:
@@ -78,8 +79,18 @@ def standard_input() -> io.BufferedReader:
     if sys.stdin is None or sys.stdin.closed:
         raise CorpusError("standard input is closed")
     stream = sys.stdin.buffer
-    # A stand-in, such as a test runner's, may have no buffer to peek into.
-    return stream if isinstance(stream, io.BufferedReader) else _Unowned(cast(io.RawIOBase, stream))
+    if not isinstance(stream, io.BufferedReader):
+        # A stand-in, such as a test runner's, may have no buffer to peek into.
+        return _Unowned(cast(io.RawIOBase, stream))
+    if os.name == "nt" and not stat.S_ISREG(os.fstat(stream.fileno()).st_mode):
+        return io.BufferedReader(_Pipe(stream.fileno(), closefd=False))
+    return stream
+
+
+class _Pipe(io.FileIO):
+    def seekable(self) -> bool:
+        """Windows says that a pipe can seek, and then does not move."""
+        return False
 
 
 class _Unowned(io.BufferedReader):
@@ -88,7 +99,7 @@ class _Unowned(io.BufferedReader):
 
 
 def _spooled(
-    pipe: io.BufferedReader, name: str, options: Options, progress: Progress | None
+    pipe: io.BufferedReader, name: str, options: ReadOptions, progress: Progress | None
 ) -> Corpus:
     """What can be read only once, kept in a private file for as long as the corpus lives."""
     failure = f"cannot keep a temporary copy of {name}"
@@ -113,7 +124,7 @@ def read_lines(
     """The lines of a file or of `-`, as they stand and as soon as they arrive, in batches."""
     from corpora.decoding import line_blocks, lines_of, text_chunks
 
-    options = Options(encoding=encoding, verbatim=True, skip_bad_lines=skip_bad_lines)
+    options = ReadOptions(encoding=encoding, verbatim=True, skip_bad_lines=skip_bad_lines)
     name = _STANDARD_INPUT if source == "-" else os.fspath(source)
     opened = (
         nullcontext(standard_input()) if source == "-" else Document(expanded(name), name).open()

@@ -1,6 +1,7 @@
 """A file's lines, both as its own bytes and as UTF-8."""
 
 import codecs
+import os
 import select
 import time
 from collections.abc import Iterator
@@ -84,7 +85,10 @@ def gathered(reading: Reading) -> Iterator[bytes]:
 
 
 def _has_more(reading: Reading, seconds: float) -> bool:
-    return reading.file.seekable() or bool(select.select([reading.file], [], [], seconds)[0])
+    if reading.file.seekable():
+        return True
+    # Windows can wait only on sockets, so there each chunk of a pipe is passed on as it comes.
+    return os.name != "nt" and bool(select.select([reading.file], [], [], seconds)[0])
 
 
 class RawLineReader:

@@ -14,7 +14,7 @@ from corpora.errors import NoTextError, explained
 from corpora.files import expanded
 from corpora.filtering.batches import Records
 from corpora.filtering.lines import RawLineReader, RawLines, gathered
-from corpora.options import Options
+from corpora.options import ReadOptions
 from corpora.reading import ZIP_START, Reading, plain_name
 from corpora.report import Report
 from corpora.sources import standard_input
@@ -32,7 +32,7 @@ class RecordFile(ExitStack):
     """
 
     def __init__(
-        self, source: str | os.PathLike[str], options: Options, *, rereading: bool = False
+        self, source: str | os.PathLike[str], options: ReadOptions, *, rereading: bool = False
     ) -> None:
         super().__init__()
         self.name = "standard input" if source == "-" else os.fspath(source)

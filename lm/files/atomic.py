@@ -36,6 +36,8 @@ def replacing(path: Path, *, private: bool = False) -> Iterator[BinaryIO]:
             stream.flush()
             if target.exists():  # a power cut must not cost the old file too
                 os.fsync(stream.fileno())
+            if os.name == "nt":  # Windows renames no open file
+                stream.close()
             draft.replace(target)  # while it is still held
     except OSError as error:
         raise LmError(f"cannot write {path}: {error.strerror or error}") from error

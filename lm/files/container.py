@@ -95,6 +95,9 @@ def _private_copy(stream: BinaryIO, folder: Path) -> memoryview:
             shutil.copyfileobj(stream, copy, _BLOCK_BYTES)
             copy.flush()
             return _map(copy)
+    if not hasattr(os, "preadv"):  # Windows
+        stream.seek(0)
+        return np.fromfile(stream, np.uint8).data.toreadonly()
     data = np.zeros(size, np.uint8).data
     run_shards(
         lambda block: os.preadv(stream.fileno(), [data[block]], block.start),

@@ -118,7 +118,7 @@ class Reader:
         ]
 
     def joined(self, left: str, right: str) -> float | None:
-        """The odds that the space between two chunks cuts a word, as in a `Alternative`."""
+        """The odds that the space between two chunks cuts a word, as in an `Alternative`."""
         if not (left[-1].isalpha() and right[0].islower()):
             return None
         word = self._fold(left + right).strip(_PUNCTUATION)

@@ -11,7 +11,7 @@ import pytest
 from corpora import CorpusError, reading
 from corpora.filtering import lines
 from corpora.filtering.source import RecordFile
-from corpora.options import Options
+from corpora.options import ReadOptions
 
 TEXTS = ["Très bien, merci", 'She said "no"\nand left', "déjà vu à côté du café", "The end"]
 
@@ -27,7 +27,7 @@ def sifted(path, content, wanted=lambda text: True, **options):
     """The texts, and the bytes of the records whose text is wanted."""
     path.write_bytes(content)
     texts, stream = [], io.BytesIO()
-    with RecordFile(path, Options(**options)) as source:
+    with RecordFile(path, ReadOptions(**options)) as source:
         records = source.read()
         with records.writer(stream) as write:
             for batch in records.batches:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 import lm
-from corpora.options import Options
+from corpora.options import ReadOptions
 from lm.options import is_verbatim
 from tui.cli import output
 from tui.cli.command import command, unread_options
@@ -194,7 +194,7 @@ def record_file(recipe: Recipe, file: str, *, rereading: bool = False) -> "Recor
     ):
         flag = "--split sentences" if recipe.layout == "auto" else "--layout"
         raise click.UsageError(f"{flag} is for a corpus, and this text is read line by line")
-    options = Options(
+    options = ReadOptions(
         recipe.split,
         recipe.column,
         recipe.encoding,

@@ -1,6 +1,5 @@
 """Adding a corpus: type a path or pick one, and see its sentences before it is remembered."""
 
-import os
 import shlex
 from functools import partial
 from typing import Any, ClassVar
@@ -121,7 +120,7 @@ class AddScreen(Picking[str]):
         folder = paths.expanded(
             self.input.text.rpartition("/")[0] or "/" * ("/" in self.input.text)
         )
-        self.input.put(os.path.join(folder.resolve().parent, ""))  # noqa: PTH118 (for the slash)
+        self.input.put(folder.resolve().parent.as_posix().removesuffix("/") + "/")
 
     def action_step(self, name: str) -> None:
         _, choices = _OPTIONS[name]

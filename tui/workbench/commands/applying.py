@@ -3,7 +3,7 @@
 from contextlib import ExitStack
 
 import lm
-from corpora.options import Options
+from corpora.options import ReadOptions
 from lm.files.atomic import replacing
 from lm.options import check_choice, is_verbatim
 from tui.workbench import modes
@@ -33,12 +33,12 @@ def _classify(call: Call) -> None:
     call.session.show(call.session.for_each_model(drawings))
 
 
-def _reading(call: Call, options: dict[str, str]) -> Options:
+def _reading(call: Call, options: dict[str, str]) -> ReadOptions:
     like = call.session.recipe.following(call.model.tokenizer)
     given = {
         OPTIONS[one].name: OPTIONS[one].parse(options[one]) for one in options.keys() & _READING
     }
-    return Options(verbatim=is_verbatim(like.tokenizer, like.split), **given)
+    return ReadOptions(verbatim=is_verbatim(like.tokenizer, like.split), **given)
 
 
 def _filter(call: Call) -> None:

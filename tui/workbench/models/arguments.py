@@ -42,8 +42,12 @@ def split_arguments(text: str) -> tuple[list[str], dict[str, str]]:
     """The plain words, and the `--name value` pairs. One existing path needs no quotes."""
     if paths.exists(text):
         return [text], {}
+    lexer = shlex.shlex(text, posix=True)
+    lexer.whitespace_split, lexer.commenters = True, ""
+    if os.name == "nt":  # a backslash there is part of a path
+        lexer.escape = ""
     try:
-        words = iter(shlex.split(text, posix=os.name == "posix"))
+        words = iter(list(lexer))
     except ValueError:
         raise OptionError(f"found no file {text!r}, or a quotation mark is not closed") from None
     names, options = [], {}

@@ -29,7 +29,7 @@ def beginning_with(typed: str) -> list[str]:
     """Folders first, each ending in a slash. Hidden entries come once a dot is typed."""
     if typed == "~":
         return ["~/"]
-    folder, slash, start = typed.rpartition("/")
+    folder, slash, start = typed.replace(os.sep, "/").rpartition("/")
     found = []
     with suppress(*_UNUSABLE), os.scandir(expanded(folder + slash)) as entries:
         matching = (one for one in entries if one.name.casefold().startswith(start.casefold()))
