@@ -13,6 +13,14 @@ for source, letters in (("romeo", "[a-z]"), ("reviews", "[가-힣]")):
     if len(re.findall(rf"^.*{letters}.*$", lines, re.MULTILINE)) != 3:
         sys.exit(f"{source} gave {lines!r}")
 
+poem = subprocess.check_output(["quoth", "verse", "shakespeare", "--form", "sonnet"], text=True)
+if len(re.findall(r"^.*[a-z].*$", poem, re.MULTILINE)) != 14:
+    sys.exit(f"the sonnet was {poem!r}")
+
+replies = subprocess.check_output(["quoth", "chat", "romeo"], input="Hello\nThanks\n", text=True)
+if len(re.findall(r"^.*[a-z].*$", replies, re.MULTILINE)) != 2:
+    sys.exit(f"the replies were {replies!r}")
+
 child, terminal = pty.fork()
 if not child:
     termios.tcsetwinsize(0, (24, 80))
