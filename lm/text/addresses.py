@@ -21,7 +21,7 @@ _UNREGISTERED_ENDINGS = {"example", "test", "invalid", "local", "onion"}
 _FILE_ENDINGS = {"py", "md", "sh", "zip", "mov", "java"}  # domains too, but seldom meant so
 
 _LINK_OR_NAME = r"""(?xi)
-    (?<=[a-z])://\S | \bwww\.\w
+    (?<=[a-z]):// | (?<![a-z]) (?: https | http(?![a-z]) | w{3,}+\. )
   | (?<![@＠]\.?)[@＠] (?! \d{1,4}(?:[:.,]\d+)?(?:[ap]m|k)?\b(?!\.[a-z]) | _+\b | \w[@＠] ) \w
   | (?<![\d.]) \d{1,3}(?:\.\d{1,3}){3} [:/]\w
   | (?<=[\p{Latin}0-9]) \.(?P<ending>[a-z]{2,24}+) (?![\p{Latin}0-9])
@@ -33,7 +33,7 @@ _NOT_A_PHONE = r"""
   | \d{1,3} (?:[ .]\d{3}){0,3}? (?:[ .]000){2} (?!\d)            # millions
   | \d\d?[-./]\d\d?[-./](?:19|20)\d\d (?![-./]?\d)               # a date
   | (?:1\d|20)\d\d (?:[ ](?:1\d|20)\d\d)++ (?!-?\d)              # years
-  | [1-9]\d\d?0 [-–] [1-9]\d\d0 (?![-– ]?\d)                     # a round range
+  | [1-9]\d\d?0 [-– ] [1-9]\d\d0 (?![-– ]?\d)                    # a round range
   | [1-9]\d{0,3}? (?P<digit>\d)(?P=digit){7} \d*+                # a key held down
 """
 _PHONE = rf"""(?xi)
@@ -43,7 +43,7 @@ _PHONE = rf"""(?xi)
       | \(?[0０]\d (?:{_GAP}?\d){{7,13}}                         # after a trunk or exit prefix
       | (?:\d\d?{_GAP})? \(?\d{{2,4}} {_GAP} \d{{3,5}} {_GAP}? \d{{4}}
       | \(?\d{{3,4}} {_GAP} \d{{3}} {_GAP} \d{{3}} | \d{{5}} {_GAP} \d{{5,6}}
-      | \d{{3,4}} \p{{Pd}} \d{{4}}                               # local
+      | \d{{3,4}} [ \p{{Pd}}] \d{{4}}                            # local
       | \d{{10,13}}
       | 1-8\d\d-[a-z0-9-]{{7,}}
     ) (?!:?\d)
@@ -77,6 +77,18 @@ class _Marks:
         def somewhere(characters: Mask) -> Mask:
             return np.logical_or.reduceat(characters, starts[:-1])
 
+        def spells(word: str) -> Mask:
+            places = np.flatnonzero(codes | 32 == ord(word[0]))
+            for at, letter in enumerate(word[1:], 1):
+                places = places[codes.take(places + at, mode="clip") | 32 == ord(letter)]
+            found = np.zeros(len(starts) - 1, np.bool_)
+            found[starts.searchsorted(places, "right") - 1] = True
+            return found
+
+        # Where each letter is a token, `tp` gives away a scheme, and `w.` a host.
+        is_one_letter = np.add.reduceat(is_latin, starts[:-1], dtype=np.int32) == 1
+        self.is_t, self.is_p, self.is_w = (is_one_letter & spells(letter) for letter in "tpw")
+        self.has_dot = somewhere(is_dot)
         self.digits = kinds.count_characters(str.isdecimal)
         self.has_latin = somewhere(is_latin)
         self.has_at = somewhere((codes == ord("@")) | (codes == ord("＠")))
@@ -85,17 +97,24 @@ class _Marks:
         self.dot_runs_on = somewhere(is_dot & (following == ord(JOINER)))
         self.suspect_alone = (
             self.has_at
+            | spells("http")
+            | spells("www")
             | somewhere(is_dot & np.roll(is_latin, -1))
             | self.has_slash & self.has_colon
             | self.has_latin & (self.digits >= 4)  # 1-800-FLOWERS
         )
         self.worth_a_look = (
             self.suspect_alone | self.dot_runs_on | self.has_slash | (self.digits > 0)
-        )
+        ) | (self.is_p | self.is_w)
 
     def suspect_pairs(self, left: Ints, right: Ints) -> Mask:
         after_dot = self.dot_runs_on.take(left) & self.has_latin.take(right)
-        return after_dot | self.has_colon.take(left) & self.has_slash.take(right)
+        return (
+            after_dot
+            | self.has_colon.take(left) & self.has_slash.take(right)
+            | self.is_t.take(left) & self.is_p.take(right)
+            | self.is_w.take(left) & self.has_dot.take(right)
+        )
 
 
 _known_marks: WeakKeyDictionary[Vocabulary, _Marks] = WeakKeyDictionary()

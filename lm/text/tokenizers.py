@@ -31,6 +31,7 @@ WORD = (
 _PIECE = regex.compile(rf"{WORD}|[.!?…]++|-++|~++|\*++|\X")
 _GRAPHEME = regex.compile(r"\X")
 _SPACES = regex.compile(r"[\p{Z}\p{Cc}\u200b\ufeff]+")
+_DIRECTION_CONTROLS = regex.compile(r"[\u202a-\u202e\u2066-\u2069]")
 has_letters = regex.compile(r"[\p{L}\p{N}]").search
 
 Splitter = Callable[[Sequence[str], Path | None, Progress], list[list[str]]]
@@ -38,9 +39,9 @@ Splitter = Callable[[Sequence[str], Path | None, Progress], list[list[str]]]
 
 def clean(text: str) -> list[str]:
     """The chunks of a text: NFC, one kind of apostrophe, and control characters as spaces."""
-    text = unicodedata.normalize("NFC", text).replace("’", "'").replace("‘", "'")
-    # The only space that is printable is the ordinary one.
-    return (text if text.isprintable() else _SPACES.sub(" ", text)).split()
+    if not text.isprintable():  # The only space that is printable is the ordinary one.
+        text = _SPACES.sub(" ", _DIRECTION_CONTROLS.sub("", text))
+    return unicodedata.normalize("NFC", text).replace("’", "'").replace("‘", "'").split()
 
 
 def word_pieces(chunk: str) -> list[str]:

@@ -27,12 +27,14 @@ ADDRESSES = [
         "5555550123",
     ),
     *("020 7946 0958", "07700 900123", "010-1234-5678로", "010 1234 5678", "01012345678"),
+    *("8765 4321", "555 0142", "https", "http:", "HTTPS://", "httpsand", "www.", "wwww."),
     *("02)123-4567", "1588-1234", "+82-10-1234-5678", "06 12 34 56 78", "０３-１２３４-５６７８"),
 ]
 PLAIN = [
     *("1999", "1914-1918", "1999 2000 2001", "2021-03-04", "04.03.2021 10:30", "03/04/2021 12"),
     *("2021-03-04 10:30:15", "10:30", "$1,234,567.89", "12 000 000", "500-1000", "10/10", "e.g."),
     *("U.S.A.", "a.m.", "좋다.진짜", "3.14159265358", "@ 5", "@5pm", "@_@", "and/or", "notes.txt"),
+    *("awww.", "www", "output", "now.", "100 1000"),
     *("main.py", "wait...no", "10000000000점", "1 2 3 4 5 6 7 8 9 10", "v1.2.3", "9.5/10"),
 ]
 
@@ -48,8 +50,8 @@ def test_addresses_are_marked_whole_and_nothing_else(tokenizer):
 
 
 def test_numbers_in_two_sentences_are_not_one():
-    text = read_text(["room 020", "7946 0958", "@jo"])
-    assert text.codec.decode(text.ids[~in_address(text.codec, text.ids)])[1:] == ["7946 0958", ""]
+    text = read_text(["room 7946", "0958 steps", "@jo"])
+    assert text.codec.decode(text.ids[~in_address(text.codec, text.ids)])[1:] == ["0958 steps", ""]
 
 
 LINES = [
@@ -78,3 +80,8 @@ def test_bigrams_alone_give_away_the_parts_of_addresses(tokenizer, counted):
     found = words_of(text.codec, address_parts(text.codec, *pairs, counts if counted else None))
     assert found >= words_of(text.codec, only_in_addresses(text.codec, text.ids))
     assert not found & {"the", "cat", "and", "or", "tea", "ring", "1999"}
+
+
+def test_direction_controls_hide_no_handle_and_become_no_tokens():
+    text = read_text(["ask @\u2068jo\u2069 or \u202athe\u202c \u2066 cat"])
+    assert text.codec.decode(text.ids[~in_address(text.codec, text.ids)]) == ["ask or the cat"]
