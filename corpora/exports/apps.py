@@ -2,7 +2,7 @@
 
 from corpora.exports import phrases, restoring
 from corpora.exports.shapes import App, Folder, Log, Page, Proof, RecordShape
-from corpora.exports.stamps import CLOCK, DATE, DATED, DAY, MINUTE, PART_OF_DAY, STAMP
+from corpora.exports.stamps import CLOCK, DATE, DATED, DAY, MINUTE, PART_OF_DAY, STAMP, YEARLESS
 
 # A name is whatever stands between the shape's own marks.
 _NAME = r"(?P<name>.{0,300}?)"
@@ -12,7 +12,8 @@ _WEEKDAY = r"(?:(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun)\w*\.?|.요일|[(（]\w{1,9}\.?[)
 _DAY_ROW = rf"{_WEEKDAY},? {DATE}|{DATE},? ?{_WEEKDAY}"
 _KAKAOTALK_HEADER = rf".*(?:카카오톡 대화|KakaoTalk Chats).*|Talk_.*\.txt|{_SAVED_ON}"
 # A notice may quote a colon, as in `Bob changed the subject to "Plans: May"`.
-_NO_OPEN_QUOTE = r'(?!(?:[^\s:]++ ){3}[^:"“„«]*+["“„«][^:"”“»]*+: )'
+_QUOTING = r'["“„«][^:"”“»]*+'
+_NO_OPEN_QUOTE = rf'(?!(?=(?:[^\s:]++ ){{3}})(?:[^:"“„«]++|{_QUOTING}["”“»])*+{_QUOTING}: )'
 _IRC_STAMP = rf"\[?(?P<stamp>(?:\w{{3}} \d\d )?{STAMP})\]?"
 _IRC_NICK = r"<[ @+%~&]?(?P<name>[^<>]{1,300})>(?:[ \t](?P<text>.*))?"
 _IRC_EVENT = r"\s*(?:-!-|\*{1,3}|-->|<--|-{2,3}|={2,3}|-\S+-)\s.*"
@@ -32,12 +33,20 @@ APPS = (
                 Proof.NAMES,
                 notice=rf"\[(?P<stamp>{DATED}){PART_OF_DAY}\] .*",
             ),
+            Log(  # copied on a phone
+                rf"\[(?P<stamp>{YEARLESS}){PART_OF_DAY}\] {_NAME}:{_TEXT}",
+                Proof.NAMES,
+                is_a_copy=True,
+            ),
         ),
         folder=Folder(
-            r"_chat\.txt|[^/]*WhatsApp[^/]*\.txt", r"0\d{7}-[^/]*|[A-Z]{3}-\d{8}-WA[^/]*|[^/]*\.vcf"
+            r"_chat\.txt|[^/]*WhatsApp[^/]*\.txt",
+            r"0\d{4,}-[^/]*|[A-Z]{3}-\d{8}-WA[^/]*|[^/]*\.vcf",
+            alone=r"/([^/]+)(?: \(\d+\))?(?:\.zip)?/\1\.txt\Z|WhatsApp[^/]* - [^/]*/_chat\.txt\Z",
         ),
         placeholder=phrases.WHATSAPP,
         marks=phrases.WHATSAPP_MARKS,
+        quote=phrases.BLOCK_QUOTE,
         telltale=rf"(?:\d|[Mm]) - [^:]*(?:{phrases.WHATSAPP_ENCRYPTED})|\] .*: \u200e",
     ),
     App(
@@ -129,6 +138,7 @@ APPS = (
         folder=Folder(r"[^/]+/\d{4}-\d\d-\d\d\.json", r"[^/]+\.json", names="users.json"),
         placeholder=phrases.SLACK,
         marks=phrases.SLACK_MARKS,
+        quote=phrases.SLACK_QUOTE,
     ),
     App(
         "Discord",
@@ -160,11 +170,13 @@ APPS = (
             ".chatlog__author",
             ".chatlog__content",
             ".chatlog__timestamp",
-            extras=".chatlog__reply, .chatlog__edited-timestamp, .chatlog__forwarded",
+            extras=".chatlog__reply, .chatlog__edited-timestamp, .chatlog__forwarded,"
+            " .chatlog__markdown-quote",
         ),
         folder=Folder(r"[Mm]essages/c?\d+/messages\.(?:json|csv)", r".*\.(?:json|csv)|README\.txt"),
         placeholder=phrases.DISCORD,
         marks=phrases.DISCORD_MARKS,
+        quote=phrases.BLOCK_QUOTE,
         telltale="^Guild: ",
     ),
     App(
@@ -245,6 +257,7 @@ APPS = (
             r"(?:data/)?(?:tweets?|note-tweet|community-tweet)(?:-part\d+)?\.js",
             r"(?:data|assets)/.*|[^/]*\.js|Your archive\.html|README\.txt",
         ),
+        quote=phrases.TWITTER_QUOTE,
     ),
     App(
         "Mastodon",

@@ -6,6 +6,7 @@ whole, so a wrong guess costs no words.
 
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass
 from enum import Enum, auto
@@ -39,7 +40,7 @@ class _Verdict(Enum):
 class ChatLog:
     app: App
     log: Log
-    names: frozenset[str]  # those near the start
+    names: Counter[str]  # those near the start
     certain: bool
 
 
@@ -77,7 +78,7 @@ def find_chat(sample: list[str], *, is_known: bool) -> ChatLog | None:
         app, log, openings = next(shape for shape in shapes if len(shape[2]) >= most / 2)
         verdict = _Verdict.CHAT if is_known else _judge(app, log, lines, openings)
         if verdict is not _Verdict.NO_CHAT:
-            names = frozenset(opening["name"] for opening in openings)
+            names = Counter(opening["name"] for opening in openings)
             return ChatLog(app, log, names, certain=verdict is _Verdict.CHAT)
     return None
 

@@ -1,5 +1,7 @@
 """What the apps write in people's messages, in the languages that they are most used in."""
 
+from corpora.exports.stamps import DATED, PART_OF_DAY, YEARLESS
+
 
 def _whole(*phrases: str) -> str:
     return rf"(?:{'|'.join(phrases)})[.。]?\s*\Z"
@@ -10,6 +12,12 @@ def _any(*patterns: str) -> str:
 
 
 _FILE = r"[^\n]{1,200}\.\w{2,5}"
+
+# Nothing marks the end of messages that were copied into another.
+PASTED = rf"\[(?:{DATED}|{YEARLESS}){PART_OF_DAY}\] [^\n]{{1,300}}?:\s[\s\S]*"
+BLOCK_QUOTE = r"(?m)^>(?:>> [\s\S]*| .*)"
+SLACK_QUOTE = r"(?m)^>(?:>>[\s\S]*|(?![_.:]?[<(]).*)"  # It needs no space, but `>_<` is a face.
+TWITTER_QUOTE = r"\b[RMQ]T:? ?@\w+[:\s][\s\S]+|[\"“]@\w+: (?:[\s\S]*[\"”]|[\s\S]*)"
 
 _WHATSAPP_DELETED = _any(
     "This message was deleted|You deleted this message",
@@ -23,6 +31,19 @@ _WHATSAPP_DELETED = _any(
     "Bu mesaj silindi|Bu mesajı sildiniz|Ta wiadomość została usunięta",
     "Pesan ini (?:telah )?dihapus|Anda (?:telah )?menghapus pesan ini",
     "تم حذف هذه الرسالة|لقد حذفت هذه الرسالة|यह संदेश मिटाया गया|삭제된 메시지입니다",
+)
+_WHATSAPP_MISSED = _any(
+    "Missed (?:group )?(?:voice|video) call|Verpasster (?:Gruppen-?)?(?:Sprach|Video)anruf",
+    "(?:Llamada(?: de voz)?|Videollamada) perdida|Appel (?:vocal|vidéo) manqué",
+    "(?:Chiamata vocale|Videochiamata) persa|(?:Chamada|Ligação) de (?:voz|vídeo) perdida",
+    "Gemiste? (?:spraak|video)(?:oproep|gesprek)|Пропущенный (?:аудио|видео)звонок",
+    "Cevapsız (?:sesli|görüntülü) arama|Panggilan (?:suara|video) tak terjawab",
+    "Nieodebrane połączenie (?:głosowe|wideo)|부재중 (?:음성|영상) ?통화",
+)
+_WHATSAPP_LIVE_LOCATION = _any(
+    "[Ll]ive location shared|Live-Standort (?:wird )?geteilt",
+    "[Uu]bicación en tiempo real compartida|[Ll]ocalisation en direct partagée",
+    "[Pp]osizione in tempo reale condivisa|[Ll]ocalização (?:em tempo real|atual) compartilhada",
 )
 _WHATSAPP_MEDIA = _any(
     "m[eéií]d[iy]|omit|меди|меді|미디어|メディア|媒[体體]|影音|وسائط|מדיה|मीडिया|สื่อ|πολυμέσ",
@@ -45,8 +66,10 @@ WHATSAPP = _any(
     r"\w++: https://maps\.google\.com/\?q=\S+|POLL:\n",
     _whole(
         _WHATSAPP_DELETED,
+        _WHATSAPP_MISSED,
+        _WHATSAPP_LIVE_LOCATION,
         "null|(?:image|video|audio|sticker|GIF|document|Contact card) omitted",
-        r"Missed (?:voice|video) call|live location shared|Waiting for this message(?:\. This .*)?",
+        r"Waiting for this message(?:\. This .*)?",
     ),
 )
 WHATSAPP_MARKS = _any(
@@ -110,16 +133,21 @@ DISCORD = _any(
 DISCORD_MARKS = rf"\n{_DISCORD_EXTRAS}|\(edited\)(?=\n|\Z)"
 
 _META_DEEDS = _any(
-    r"sent (?:an attachment|a (?:photo|video|link|sticker|GIF|voice message|live location))\.",
-    r"shared a story\.|(?:unsent|liked) a message|reacted \S+ to your message",
-    r"(?:started|joined|missed) (?:an?|the|your) (?:audio |video )?(?:call|chat)\.",
+    r"sent a (?:photo|video|link|sticker|GIF|voice message|live location)\.",
+    r"(?:started|joined|missed) (?:an?|the|your) (?:audio |video )?(?:call|chat)"
+    r"(?: (?:from|with)(?: [^\sa-z]\S*)+)?\.",
     r"(?:named the group .+|(?:left|created|added .+ to|removed .+ from) the group)\.",
     r"set (?:the nickname for .+|\w+ (?:own )?nickname|the emoji) to .+\.",
     r"changed the (?:group photo|theme to .+)\.",
 )
+_META_JARGON = (
+    r"sent an attachment\.|shared a story\.|(?:unsent|liked) a message|reacted \S+ to your message"
+)
+_SURNAMES = r"(?:[^\sa-z]\S*+ ){0,3}"
 META = _whole(
-    # after a name, or an account's
-    rf"(?!(?i:I|we|he|she|they|who|just) )\S++ (?:[^\sa-z]\S*+ ){{0,3}}(?:{_META_DEEDS})",
+    rf"(?:You|(?P<who>\S++)) {_SURNAMES}(?:{_META_DEEDS})",
+    # Instagram may give an account's name, which is not its sender's.
+    rf"(?!(?i:I|we|he|she|they|who|just) )\S++ {_SURNAMES}(?:{_META_JARGON})",
     r"Liked a message|Reacted \S+ to your message",
     "(?:The video|The audio|Video|Audio) (?:call|chat) ended",
     "You are now connected on Messenger|Say hi to your new Facebook friend, .+",

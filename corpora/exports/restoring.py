@@ -9,6 +9,11 @@ from corpora.reading import Reading
 _SLACK_LINK = r"<(?:(?P<sigil>[@#!])|(?=\w+:))(?P<target>[^<>|\s]+)(?:\|(?P<shown>[^<>]*))?>"
 
 
+def mention(name: str) -> str:
+    """A mention as one handle, so that all of the name is known for an address."""
+    return "@" + "_".join(re.sub(r"^\W+(?=\w)", "", name).split())
+
+
 def meta(message: Message, record: Record, reading: Reading) -> Message:
     return Message(_as_utf8(message.text), _as_utf8(message.sender), *message[2:])
 
@@ -25,7 +30,7 @@ def slack(message: Message, record: Record, reading: Reading) -> Message:
     def shown(link: re.Match[str]) -> str:
         sigil, target = link["sigil"] or "", link["target"]
         name = link["shown"] or reading.names.get(target, target.removeprefix("mailto:"))
-        return sigil.replace("!", "@") + name.removeprefix("@")
+        return mention(name) if sigil in ("@", "!") else sigil + name
 
     text = html.unescape(re.sub(_SLACK_LINK, shown, message.text))
     return message._replace(

@@ -37,6 +37,7 @@ class Log:
     header: str = NEVER  # written by the app above the first message
     nobodys: str = NEVER  # neither a message nor more of one, and kept with no sender
     each_line_a_message: bool = False
+    is_a_copy: bool = False  # Inside another log, it was pasted into a message.
 
     @property
     def is_timed(self) -> bool:
@@ -84,6 +85,7 @@ class Folder:
     messages: str
     rest: str  # the export's other files: settings, likes, attachments
     names: str = ""  # the file that lists the senders
+    alone: str = NEVER  # the end of a path to messages that have only attachments beside them
 
 
 @dataclass(frozen=True)
@@ -94,6 +96,8 @@ class App:
     page: Page | None = None
     folder: Folder | None = None
     placeholder: str = NEVER  # what the app writes for a message, or at the start of one
+    # A placeholder with the group `who` is one only if that is the first name of a sender.
     marks: str = NEVER  # what it writes anywhere in one
+    quote: str = NEVER  # someone else's words in one
     telltale: str = NEVER  # found in no log but this app's
     quotes_lines: bool = False  # A message of several lines stands in double quotes.

@@ -18,9 +18,15 @@ CLOCK = rf"(?:{_HALF}\s?)?\d\d?(?:[:.]| h )\d\d(?:[:.]\d\d(?:[.,]\d+)?)?(?:\s?{_
 DAY = rf"{DATE}(?:T|[,،]? (?:{_WORD},? ){{0,2}})"  # and a word such as `at`, `à` or `klo`
 DATED = rf"(?:{DAY}{CLOCK}(?:Z|[+-]\d\d:?\d\d)?|{CLOCK},? {DATE})"
 STAMP = rf"(?:{DATED}|{CLOCK})"
+_DAY_AND_MONTH = r"\d\d?\u200f?[-./] ?\d\d?\.?"
+YEARLESS = rf"(?:{_DAY_AND_MONTH}[,،]? {CLOCK}|{CLOCK}, {_DAY_AND_MONTH})"
 PART_OF_DAY = rf"(?:\s{_WORD}){{0,3}}?"  # `nachm.`, `de la tarde`
 
+DISORDER = 300  # in seconds: phones' clocks disagree a little
+
 _DAY_SECONDS = 86_400
+_RUN_SECONDS = 600  # After a longer pause, an app shows the sender's name again.
+_YEAR_MONTH_DAY = ((2, 1, 0), (2, 0, 1), (0, 1, 2))  # where locales put them
 _YEAR_2100_IN_DAYS, _YEAR_5000_IN_SECONDS = 73_051, 1e11
 _NUMBER = re.compile(r"\d{5,20}(?:\.\d+)?").fullmatch
 
@@ -45,6 +51,31 @@ class Clock:
                 self._days += 1 if _may_follow(date[0], self._date) else 2
                 self._date = date[0]
         return self._days * _DAY_SECONDS + _since_midnight(stamp)
+
+
+def follows_closely(clock: str, earlier: str) -> bool:
+    """Whether a time, which may lack its AM or PM, is that of the next message in a run."""
+    return (_since_midnight(clock) - _since_midnight(earlier)) % (_DAY_SECONDS // 2) <= _RUN_SECONDS
+
+
+def is_out_of_order(before: str, stamp: str, after: str) -> bool:
+    """Whether no reading of the dates puts a stamp between its neighbours. `after` may be ""."""
+    moments = [_moment(one) for one in (before, stamp, after) if one]
+    if any(len(date) != 3 for date, _ in moments):
+        return False
+    fits = []
+    for order in _YEAR_MONTH_DAY:
+        first, (day, time), *rest = (([date[at] for at in order], time) for date, time in moments)
+        if all(first <= last for last in rest):
+            is_early = (day, time + DISORDER) < first
+            fits.append(not is_early and all((day, time - DISORDER) <= last for last in rest))
+    return bool(fits) and not any(fits)
+
+
+def _moment(stamp: str) -> tuple[list[int], int]:
+    """The numbers of the date, and the seconds since midnight."""
+    date = found[0] if (found := re.search(DATE, stamp)) else ""
+    return list(map(int, re.findall(r"\d+", date))), _since_midnight(stamp.replace(date, ""))
 
 
 def _in_seconds(number: float) -> float:

@@ -2,14 +2,17 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 
 from corpora.batches import Batches, batch_of, strings, tidy_label
+from corpora.exports.phrases import PASTED
+from corpora.exports.restoring import mention
 from corpora.exports.shapes import NEVER, App, Message
-from corpora.exports.stamps import Clock
+from corpora.exports.stamps import DISORDER, Clock
 from corpora.reading import BLOCK_BYTES, Reading
 from corpora.structure import CONVERSATION, PARAGRAPH, TURN
 from corpora.text.items import as_sentences, on_one_line, trimmed
@@ -17,30 +20,46 @@ from corpora.text.items import as_sentences, on_one_line, trimmed
 NOTICES = "notices and attachments"
 
 _SILENCE = 2 * 3600  # in seconds: after it, a message answers nobody
-_DISORDER = 300  # Phones' clocks disagree a little. Further back in time, nobody is answered.
+_QUOTES = "quoted and pasted messages"
+_ISOLATED = "(@?)\u2068([^\u2068\u2069]*)\u2069"  # WhatsApp's marks around a name
 
 Row = tuple[Any, ...]  # a `Message`, or as many of its fields as are needed
 
 
 def typed(reading: Reading, messages: Iterable[Message], app: App) -> Iterator[Message]:
-    """The messages without what the app wrote in them."""
+    """The messages without what the app wrote in them, and what they quote from other people."""
 
-    def left_out(mark: re.Match[str]) -> str:
-        reading.report.drop(NOTICES, mark[0])
+    def left_out(reason: str, mark: re.Match[str]) -> str:
+        reading.report.drop(reason, mark[0])
         return ""
 
-    placeholder, marks = re.compile(app.placeholder), re.compile(app.marks)
-    is_marked = app.marks != NEVER
+    placeholder = re.compile(app.placeholder)
+    others_words = ((app.marks, NOTICES), (app.quote, _QUOTES), (PASTED, _QUOTES))
+    removals = [
+        (re.compile(pattern), partial(left_out, reason))
+        for pattern, reason in others_words
+        if pattern != NEVER
+    ]
+    senders = set()
     for message in messages:
         text = message.text
-        if start := placeholder.match(text):
-            text = left_out(start) + text[start.end() :]
-        if is_marked and marks.search(text):
-            text = marks.sub(left_out, text)
+        senders.add(message.sender)
+        if (start := placeholder.match(text)) and _is_about(start, senders):
+            text = left_out(NOTICES, start) + text[start.end() :]
+        for pattern, remove in removals:
+            if pattern.search(text):
+                text = pattern.sub(remove, text)
+        if "\u2068" in text:
+            text = re.sub(_ISOLATED, lambda name: mention(name[2]) if name[1] else name[2], text)
         if text is message.text:
             yield message
         elif text.strip():
             yield message._replace(text=text)
+
+
+def _is_about(notice: re.Match[str], senders: set[str]) -> bool:
+    who = notice.groupdict().get("who")
+    return not who or any(sender.partition(" ")[0] == who for sender in senders)
 
 
 def message_batches(
@@ -97,7 +116,7 @@ class _Turns:
             now = self._clock.seconds(stamp) if stamp and stamp != last_stamp else then
             if not sender:
                 yield PARAGRAPH
-            elif last_sender and thread == last_thread and -_DISORDER < now - then < _SILENCE:
+            elif last_sender and thread == last_thread and -DISORDER < now - then < _SILENCE:
                 yield PARAGRAPH if sender == last_sender else TURN
             else:
                 yield CONVERSATION

@@ -153,6 +153,7 @@ NOTICES = {
     "WhatsApp": [
         "3/1/24, 9:59\u202fAM - Ann added Bob",
         '3/1/24, 9:59\u202fAM - Bob changed the subject to "Plans: May"',
+        '3/1/24, 9:59\u202fAM - Bob changed the group name from "Our plans" to "Plans: June"',
     ],
     "WhatsApp, iPhone": ["\u200e[01.03.24, 09:59:00] Bob left"],
     "KakaoTalk": ["2024년 3월 1일 오후 3:09, 철수님이 나갔습니다.", "2024년 3월 2일 토요일"],
@@ -181,6 +182,7 @@ PLACEHOLDERS = {
         *("<Media omitted>", "<Médias omis>", "<Medien ausgeschlossen>", "<Mídia oculta>"),
         *("<Без медиафайлов>", "<미디어 파일 제외됨>", "Se eliminó este mensaje.", "null"),
         *("IMG-20240301-WA0001.jpg (súbor priložený)", "My plan.pdf (file attached)"),
+        *("Verpasster Videoanruf", "Appel vocal manqué", "Live location shared"),
         "location: https://maps.google.com/?q=1.0,2.0",
     ],
     "WhatsApp, iPhone": [
@@ -312,3 +314,60 @@ def test_verbatim_keeps_the_log_as_it_stands(read):
 @pytest.mark.parametrize("app", ["WhatsApp", "LINE", "Telegram", "no times"])
 def test_the_user_can_ask_for_whole_lines(read, app, option):
     assert read(log(app), **option) == [line.strip() for line in log(app).splitlines() if line]
+
+
+@pytest.mark.parametrize("app", ["WhatsApp", "KakaoTalk, desktop", "Discord, exported", "LINE"])
+@pytest.mark.parametrize("stamp", ["28/02, 19:05", "2/28, 7:05\u202fPM", "28.2., 19:05"])
+@pytest.mark.parametrize("gap", ["\n", " "])
+def test_messages_pasted_into_one_are_not_its_senders(save, app, stamp, gap):
+    pasted = f"read this{gap}[{stamp}] Cy: my plan\nis secret\n[{stamp}] Di: mine too"
+    path = save(log(app, [(pasted, "Jo"), *MESSAGES]))
+    assert rows(path) == [("read this", "Jo"), *MESSAGES]
+
+
+@pytest.mark.parametrize("app", ["WhatsApp", "Slack", "Discord", "Discord, exported"])
+def test_quoted_lines_are_left_out_and_counted(save, app):
+    said = [("> my plan\nnever", "Jo"), (">_< 3 > 2\n>>> all\nof this", "Cy"), ("> only", "Di")]
+    path = save(log(app, MESSAGES + said))
+    assert rows(path) == [*MESSAGES, ("never", "Jo"), (">_< 3 > 2", "Cy")]
+    dropped = {one.reason: one.words for one in corpora.load(path).preview().dropped}
+    assert dropped["quoted and pasted messages"] == 6
+
+
+def test_a_mention_is_one_handle(save):
+    said = [("ask @\u2068Di van Dam\u2069 or @\u2068~Jo\u2069", "Cy")]
+    assert rows(save(log("WhatsApp", MESSAGES + said)))[-1] == ("ask @Di_van_Dam or @Jo", "Cy")
+
+
+@pytest.mark.parametrize(
+    ("stamp", "is_typed"),
+    [
+        ("02/04/2024, 09:00", True),
+        ("01/04/2024, 18:00", True),
+        ("20/03/2023, 10:00", True),
+        ("31/03/2024, 23:00", False),
+        ("01/04/2024, 08:02", False),
+    ],
+)
+def test_a_dated_line_is_a_notice_only_in_the_order_of_time(save, stamp, is_typed):
+    line = f"{stamp} - Kino mit Cy"
+    above = "31/03/2024, 20:00 - Jo: when?\n31/03/2024, 20:01 - Di: so"
+    found = rows(save(f"{above}\n{line}\n01/04/2024, 08:00 - Jo: thanks\n"))
+    assert found == [("when?", "Jo"), (f"so {line}" if is_typed else "so", "Di"), ("thanks", "Jo")]
+
+
+def test_a_bare_time_is_slacks_only_if_it_goes_on_from_the_last(save):
+    said = [("one\n10:09\ntwo\n10:16\nwe start at\n12:30", "Cy")]
+    found = rows(save(log("Slack", MESSAGES + said)))
+    assert found[4:] == [(text, "Cy") for text in ("one", "two", "we start at", "12:30")]
+
+
+@pytest.mark.parametrize("aside", ["PS: bring cake", "p.s.: and tea", "Note: no", "one more: yes"])
+def test_an_aside_is_kept_whole_and_is_nobodys(save, aside):
+    found = rows(save(log("no times", MESSAGES * 3) + f"{aside}\nCy: hello\n"))
+    assert found[-2:] == [(aside, ""), ("hello", "Cy")]
+
+
+def test_a_regular_sender_may_be_named_like_an_aside(save):
+    said = [("are you in?", "PS"), ("yes", "A")] * 3
+    assert rows(save(log("no times", said)), layout="chat") == said

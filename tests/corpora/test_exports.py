@@ -221,7 +221,7 @@ FOLDERS = {
             ],
         },
         [
-            ("@Bob Ray see this in #tea", "Ann Lee"),
+            ("@Bob_Ray see this in #tea", "Ann Lee"),
             ("ok @here", "Bob Ray"),
             ("me too", "Ann Lee (ann2)"),
         ],
@@ -332,3 +332,40 @@ def test_a_zip_file_that_cannot_be_read_is_refused_with_the_cause(save, tmp_path
     assert "notes.txt is damaged" in refusal(save(plain.replace(b"fox", b"hen"), "b.zip"))
     assert "b.zip is damaged" in refusal(save(plain[:-9], "b.zip"))
     assert "unpack it first" in refusal(save(zipped(zipfile.ZIP_BZIP2), "b.zip"))
+
+
+def test_slacks_quotes_are_not_the_senders(save):
+    day = [{"ts": "1", "user": "U1", "text": "&gt;my plan\nnever\n&gt; nor this"}]
+    assert rows(save(json.dumps(day), "a.json")) == [("never", "U1")]
+
+
+@pytest.mark.parametrize("quote", ["RT @cy: my plan", "MT @cy my plan", "“@cy: my plan”"])
+def test_a_comment_on_a_tweet_is_read_without_that_tweet(save, quote):
+    tweets = json.dumps([tweet(f"well said {quote}"), tweet("ART @cy is fine, please RT")])
+    assert rows(save(f"window.YTD.tweets.part0 = {tweets}", "tweets.js")) == [
+        ("well said", "me"),
+        ("ART @cy is fine, please RT", "me"),
+    ]
+
+
+def test_messengers_notices_are_about_those_in_the_chat(save):
+    said = [("Gran sent a video.", "Max Roy"), ("Di left the group.", "Zoé")]
+    notices = ["Max sent a video.", "Zoé left the group.", "You missed a call from Max Roy."]
+    export = messenger(said + [(notice, "Zoé") for notice in notices])
+    assert rows(save(json.dumps(export), "a.json")) == said
+
+
+@pytest.mark.parametrize(
+    ("name", "chat", "other", "is_read"),
+    [
+        ("WhatsApp Chat with Jo", "WhatsApp Chat with Jo.txt", "essay.txt", False),
+        ("WhatsApp Chat - Jo", "_chat.txt", "essay.txt", False),
+        ("renamed", "_chat.txt", "00012-essay.txt", False),
+        ("all my writing", "WhatsApp Chat with Jo.txt", "2024-essay.txt", True),
+    ],
+)
+def test_files_attached_to_a_whatsapp_chat_are_not_read(save, tmp_path, name, chat, other, is_read):
+    save(FOLDERS["WhatsApp"][0]["_chat.txt"], f"{name}/{chat}")
+    save("An essay.\n", f"{name}/{other}")
+    for source in (tmp_path / name, shutil.make_archive(tmp_path / name, "zip", tmp_path / name)):
+        assert ("An essay." in list(corpora.load(source))) == is_read
