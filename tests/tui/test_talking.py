@@ -135,3 +135,8 @@ def test_a_saved_model_says_when_it_cannot_switch(fables, tmp_path):
 def test_a_subject_goes_with_a_start(fables):
     fables.say("/about mill | The sly")
     assert re.match(r"The sly .*mill", fables.last.text)
+
+
+def test_another_voice_begins_another_conversation(chat):
+    chat.say("/talk Bo Kim", "hello", "/talk Ann", "how are you?", "/copy chat")
+    assert chat.requests() == [("copy", f"you: how are you?\nAnn: {chat.last.text}")]

@@ -6,6 +6,7 @@ import sys
 
 import pytest
 
+from tests.tui.command_line import quoth
 from tests.tui.workbench import FOXES, Sitting, recipe_of, write
 from tui.workbench.storage.settings import Settings
 
@@ -53,3 +54,9 @@ def test_a_corpus_that_cannot_fill_a_form_says_so_and_still_scans(tmp_path):
     foxes.say("/sonnet")
     assert re.fullmatch(r" ! .*(verse|sonnet).*", foxes.text())
     assert foxes.say("/scan beneath xqzt").split() == ["beneath", "xqzt", "x/", "?"]
+
+
+def test_verse_is_repeated_without_the_options_of_plain_sampling(romeo):
+    romeo.say("/plain", "/set add-k 0.5", "/seed 2", "/couplet")
+    poem = romeo.last.text
+    assert quoth(romeo.shell_command().removeprefix("quoth")).out == f"{poem}\n"

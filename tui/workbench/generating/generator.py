@@ -37,7 +37,8 @@ class Generator:
         self._numbers = itertools.count(1)
         self._seeds: Iterator[int] | None = None
         self._conversations: WeakKeyDictionary[Loaded, _Conversation] = WeakKeyDictionary()
-        self._script: list[str] = []  # all that was said in chat, by anyone
+        self._script: list[str] = []  # all that was said in the latest conversation, by anyone
+        self._partner: object = None  # whom that is with
         self._first_shown = 1  # the number of the first passage since the transcript was cleared
         self._lock = threading.Lock()
 
@@ -87,6 +88,9 @@ class Generator:
             replies.append(self._keep([part], prompt, controls, talk.seed, loaded, talk))
             talk.messages.append(message)
             self._conversations[loaded] = talk
+        partner = models[0].recipe.sources, models[0].speaker
+        if partner != self._partner:
+            self._partner, self._script = partner, []
         self._script += [f"{YOU}: {message}"] * bool(message.strip())
         self._script += [reply.parts[0].script for reply in replies]
         return replies

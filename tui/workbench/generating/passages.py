@@ -2,11 +2,11 @@
 
 import shlex
 from dataclasses import dataclass, field, replace
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, cast
 
-from lm.options import with_changes
+from lm.options import OptionValues, with_changes
 from tui.workbench.drawing.lines import Drawing, Line, Span, cut, fit, muted, paragraph, stacked
-from tui.workbench.models.recipe import Recipe, flag_of
+from tui.workbench.models.recipe import NGRAM_OPTIONS, Recipe, flag_of
 from tui.workbench.storage.settings import Controls
 from tui.workbench.text.figures import width
 
@@ -91,6 +91,11 @@ class Passage:
         recipe = self.recipe
         if self.prompt.kind == "scene":  # it names its own speakers
             recipe = replace(recipe, options=with_changes(recipe.options, {"label": None}))
+        elif self.prompt.kind == "verse":  # it is cut from the text, not drawn from n-grams
+            options = {
+                name: one for name, one in recipe.options.items() if name not in NGRAM_OPTIONS
+            }
+            recipe = replace(recipe, options=cast(OptionValues, options))
         command = f"quoth {self.prompt.kind} {recipe.arguments()}"
         if self.prompt.kind not in ("chat", "fix"):
             return f"{command} {shlex.join([*self.prompt.arguments, *words])}"

@@ -17,6 +17,8 @@ if TYPE_CHECKING:
     from lm import Model
 
 DEFAULT_SOURCE = "shakespeare"
+# These shape the n-grams, and so nothing that comes from the text itself.
+NGRAM_OPTIONS = frozenset(["order", "smoothing", "weights", "k", "prune", "max_ngrams"])
 
 
 @dataclass(frozen=True)
