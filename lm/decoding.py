@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 from itertools import repeat
 
+from lm.errors import OptionError
 from lm.ngrams.backoff import Backoff
 from lm.ngrams.stepping import State
 from lm.ngrams.trie import ROOT
@@ -22,6 +23,7 @@ class Decoder:
         self._is_verbatim = codec.tokenizer.verbatim
         self.walk = backoff.stepper.walk
         self._opening = START if backoff.trie.order > 1 else ROOT
+        self._state_count = backoff.trie.context_count
         self._vocabulary = codec.vocabulary
         self._remembered: dict[str, Sequence[int]] = {}
 
@@ -34,10 +36,14 @@ class Decoder:
         return ROOT if in_sentence else self._opening
 
     def advance(self, state: State, word: str) -> tuple[float, State]:
+        if not ROOT <= state < self._state_count:
+            raise _foreign(state)
         scores, state = self.walk(state, self._ids_of_word(word))
         return sum(scores, 0.0), state
 
     def end(self, state: State) -> float:
+        if not ROOT <= state < self._state_count:
+            raise _foreign(state)
         return self.walk(state, (END,))[0][0]
 
     def knows(self, word: str) -> bool:
@@ -73,3 +79,7 @@ class Decoder:
         if self._is_verbatim and word in self._id_of:
             return (self._id_of[word],)
         return self._remembered.get(word) or self.encode(word) or (UNKNOWN,)
+
+
+def _foreign(state: State) -> OptionError:
+    return OptionError(f"{state} is no state of this model: take one from its start or advance")

@@ -31,7 +31,7 @@ def check_filter(max_perplexity: float | None, keep: float | None) -> None:
 
 
 class Sieve:
-    """Passes documents up to a perplexity, or the best share of them.
+    """Passes documents up to a perplexity, or the best share of those that have text.
 
     `against` a general model, a document's perplexity is divided by that model's, which orders
     documents as Moore and Lewis's difference of cross-entropies does.
@@ -45,7 +45,7 @@ class Sieve:
             raise OptionError("stupid-backoff scores are not probabilities, so have no perplexity")
         self._fit, self._against = fit, against
         self._limit, self._share = max_perplexity, keep
-        self.seen = self.kept = 0
+        self.seen = self.kept = self.textless = 0
         self.highest_kept = -math.inf
 
     def sift(
@@ -85,9 +85,15 @@ class Sieve:
         for batch, passes in self.sift(read(), read, lambda batch: batch):
             yield from compress(batch, passes.tolist())
 
+    def notes(self) -> list[str]:
+        return [f"left out {self.textless:,} with no text"] if self.textless else []
+
     def _perplexities(self, texts: Any) -> Floats:
-        """NaN for what is no document."""
-        perplexities = score_documents(self._fit, texts).line_perplexities
+        """NaN for what is no document, or has no text: a bare sentence end may well be likely."""
+        scores = score_documents(self._fit, texts)
+        is_textless = scores.tokens == 1
+        self.textless += int(np.count_nonzero(is_textless))
+        perplexities = np.where(is_textless, np.nan, scores.line_perplexities)
         if self._against is not None:
             general = score_documents(self._against, texts).line_perplexities
             np.divide(perplexities, general, out=perplexities, where=perplexities < np.inf)

@@ -51,6 +51,12 @@ def selected(raw: bytes, bounds: Offsets, kept: Mask) -> bytes:
     return b"".join([raw[start:stop] for start, stop in list(pairwise(changes))[::2]])
 
 
+def has_text(texts: Any) -> Mask:
+    """Which of an Arrow array's strings are not empty."""
+    bounds = np.frombuffer(texts.buffers()[1], np.int32)[texts.offset :][: len(texts) + 1]
+    return np.diff(bounds) > 0
+
+
 def text_column(reading: Reading, sample: Sample, *, headed: bool = True) -> str:
     name = choose(replace(reading, report=Report()), sample, headed=headed).text
     if len(sample) > 1 and not reading.options.column:

@@ -38,6 +38,10 @@ def delimited_records(
     at = names.index(text_column(reading, sample, headed=start.headed))
     # In the last column, a delimiter that nobody quoted is part of the text.
     cells = slice(at, None if at == width - 1 else at + 1)
+    if start.headed and (not start.named or (reading.options.column or "").isdecimal()):
+        reading.report.remark(f"took '{dialect.delimiter.join(first[top][1])[:70]}' as the header")
+    if start.row:
+        reading.report.remark(f"rows above the table are not records ({start.row})")
     head = b"".join([mark, *(raw for raw, _ in first[: top + start.headed])])
     return Records(_batches(chain(body, rows), cells, dialect.delimiter), head)
 

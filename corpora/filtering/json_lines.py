@@ -1,10 +1,10 @@
 """JSON Lines, a record a line."""
 
 import json
+from collections import deque
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
-from itertools import islice
 from typing import Any
 
 import pyarrow as pa
@@ -15,20 +15,25 @@ from corpora.filtering.batches import RawBatch
 from corpora.filtering.lines import RawLines
 from corpora.filtering.nested import Path, text_at, text_path
 from corpora.reading import Reading
-from corpora.tables.rows import SAMPLE_ROWS
 
 _NO_RECORD = object()
 _decode = json.JSONDecoder(strict=False, parse_int=str, parse_float=str).decode
 
 
 def json_batches(reading: Reading, blocks: Iterator[RawLines]) -> Iterator[RawBatch]:
-    path = None
+    searched: deque[RawLines] = deque()
+
+    def parts() -> Iterator[tuple[Iterator[Any], int]]:
+        for lines in blocks:
+            searched.append(lines)
+            records = _records(reading, lines, is_sample=True)
+            yield (one for one in records if one is not _NO_RECORD), len(lines.raw)
+
+    texts = partial(_texts, reading, text_path(reading, parts()))
+    while searched:
+        yield searched.popleft().as_batch(texts)
     for lines in blocks:
-        if path is None:
-            opening = _records(reading, lines, is_sample=True)
-            sample = list(islice((one for one in opening if one is not _NO_RECORD), SAMPLE_ROWS))
-            path = text_path(reading, sample) if sample else None
-        yield lines.as_batch(partial(_texts, reading, path or ()))
+        yield lines.as_batch(texts)
 
 
 def _texts(reading: Reading, path: Path, lines: RawLines) -> Any:

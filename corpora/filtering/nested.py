@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from itertools import islice
 from typing import Any
 
 from corpora import limits
@@ -9,12 +10,33 @@ from corpora.errors import NoTextError
 from corpora.filtering.batches import text_column
 from corpora.reading import Reading
 from corpora.tables.records import as_cell
+from corpora.tables.rows import SAMPLE_ROWS
 
 Path = tuple[str, ...]
 
+_BYTES_SEARCHED = 64 * limits.MB  # which wait in memory until the text is found
 
-def text_path(reading: Reading, records: Iterable[Any]) -> Path:
-    """The keys that lead to the text, told from some of the records."""
+
+def text_path(reading: Reading, parts: Iterable[tuple[Iterator[Any], int]]) -> Path:
+    """The keys that lead to the text, told from the first records that have any.
+
+    Each part is some records and their size in bytes. With no records at all, the path is empty.
+    """
+    failure, searched = None, 0
+    for records, size in parts:
+        while sample := list(islice(records, SAMPLE_ROWS)):
+            try:
+                return _path_in(reading, sample)
+            except NoTextError as error:
+                failure = failure or error
+        if (searched := searched + size) > _BYTES_SEARCHED and failure:
+            raise NoTextError(f"{failure} (in its first {_BYTES_SEARCHED // limits.MB} MB)")
+    if failure:
+        raise failure
+    return ()
+
+
+def _path_in(reading: Reading, records: list[Any]) -> Path:
     sample: defaultdict[Path, list[str]] = defaultdict(list)
     for record in records:
         for path, value in _leaves(record, (), limits.JSON_DEPTH):

@@ -38,9 +38,9 @@ def parquet_records(reading: Reading, file: io.BufferedIOBase) -> Records:
     with unreadable():
         table = pq.ParquetFile(file, buffer_size=BLOCK_BYTES, pre_buffer=False)
         sample = next(table.iter_batches(SAMPLE_ROWS), None)
-        rows = _as_python(sample) if sample else []
-    path = text_path(reading, rows) if rows else ()
-    rows_a_batch = _BATCH_BYTES * len(rows) // max(sample.nbytes, 1) if sample else 1
+        parts = table.iter_batches(SAMPLE_ROWS) if sample else ()
+        path = text_path(reading, ((iter(_as_python(part)), part.nbytes) for part in parts))
+    rows_a_batch = _BATCH_BYTES * len(sample) // max(sample.nbytes, 1) if sample else 1
 
     def batches() -> Iterator[RawBatch]:
         size = 0

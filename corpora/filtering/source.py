@@ -3,14 +3,15 @@
 import io
 import json
 import os
+import re
 import tempfile
 from collections.abc import Iterator
 from contextlib import ExitStack
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
 
 from corpora.documents import Document
-from corpora.errors import NoTextError, explained
+from corpora.errors import CorpusError, NoTextError, explained
 from corpora.files import expanded
 from corpora.filtering.batches import Records
 from corpora.filtering.lines import RawLineReader, RawLines, gathered
@@ -23,6 +24,7 @@ _DELIMITERS = {".csv": ",", ".tsv": "\t", ".tab": "\t"}
 _JSON = (".json", ".jsonl", ".ndjson")
 _PARQUET_START = (b"PAR1\x15", b"PAR1\x19")
 _SAMPLE_LINES = 300
+_JSON_OPENING = re.compile(r'\[\s*[\[{"]|\{\s*"')
 
 
 class RecordFile(ExitStack):
@@ -51,13 +53,20 @@ class RecordFile(ExitStack):
         """On the first reading, which is the one that takes the texts."""
         return self._reports[0].notes() if self._reports else []
 
-    def read(self) -> Records:
+    def lines(self) -> RawLineReader:
+        """As plain lines, whatever they hold."""
+        return RawLineReader(*self._begin())
+
+    def _begin(self) -> tuple[Reading, bytes, Iterator[bytes]]:
         if self._start is not None:
             self._file.seek(self._start)
         self._reports.append(Report())
         reading = Reading(self.name, self._file, self._options, self._reports[-1])
         chunks = gathered(reading)
-        start = next(chunks, b"")
+        return reading, next(chunks, b""), chunks
+
+    def read(self) -> Records:
+        reading, start, chunks = self._begin()
         if start.startswith(_PARQUET_START) or self._suffix == ".parquet":
             from corpora.filtering.parquet import parquet_records
 
@@ -80,6 +89,8 @@ class RecordFile(ExitStack):
         column, declared = self._options.column, _DELIMITERS.get(self._suffix)
         sample = opening.first(_SAMPLE_LINES)
         may_be_json = not declared and (column or self._options.split != "lines")
+        if self._suffix in _JSON or may_be_json:
+            blocks = _unless_one_json_value(self.name, sample, blocks)
         if self._suffix in _JSON or (may_be_json and _are_json(sample)):
             from corpora.filtering.json_lines import json_batches
 
@@ -99,6 +110,34 @@ class RecordFile(ExitStack):
             copy.writelines(pieces)
             copy.seek(0)
             return self.enter_context(open(copy.fileno(), "rb", closefd=False))
+
+
+def _unless_one_json_value(
+    name: str, sample: list[str], blocks: Iterator[RawLines]
+) -> Iterator[RawLines]:
+    """Refuses JSON whose lines are not its records: an array, or an indented value."""
+    text = "\n".join(sample).strip()
+    if not _JSON_OPENING.match(text):
+        return blocks
+    try:
+        end = json.JSONDecoder(parse_int=str).raw_decode(text)[1]
+    except json.JSONDecodeError as error:
+        if error.pos < len(text):  # it is wrong, and not only longer than the sample
+            return blocks
+        end = error.pos
+    except RecursionError:
+        return blocks
+    is_array = text.startswith("[")
+    if "\n" not in text[:end]:
+        if not is_array or end < len(text):
+            return blocks
+        ahead = list(islice(blocks, 3))  # the only line so far may be the first of many
+        if sum(bool(line.strip()) for part in ahead for line in part.first(_SAMPLE_LINES)) > 1:
+            return chain(ahead, blocks)
+    what, query = ("one JSON array", ".[]") if is_array else ("indented JSON", ".")
+    raise CorpusError(
+        f"{name} is {what}, not JSON Lines with a record on each line; jq -c '{query}' converts it"
+    )
 
 
 def _are_json(lines: list[str]) -> bool:

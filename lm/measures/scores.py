@@ -13,6 +13,7 @@ from lm.fit import Fit
 from lm.parallel import map_shards
 from lm.text.batches import line_batches, pack
 from lm.text.codec import Codec, sentence_bounds, tokenize_buffer
+from lm.text.spans import LINE_END, with_long_runs_cut
 from lm.text.vocabulary import END, MARKERS, UNKNOWN
 
 # Up to here, a token at a time is quicker than NumPy's fixed cost.
@@ -86,6 +87,7 @@ def score_lines(fit: Fit, lines: Iterable[str], start: bool = True, end: bool = 
 
 def score_buffer(fit: Fit, lines: bytes, start: bool, end: bool) -> Sums:
     """Of packed lines."""
+    lines = with_long_runs_cut(lines)
     ids = tokenize_buffer(fit.codec.tokenizer, lines, fit.codec.vocabulary)
     return _sum_by_sentence(fit, ids, *_boundaries(fit.codec, lines, start, end))
 
@@ -167,7 +169,9 @@ def _sum_by_sentence(
 def score_tokens(
     fit: Fit, lines: list[str], start: bool = True, end: bool = True
 ) -> list[list[TokenScore]]:
-    starts, ends = _boundaries(fit.codec, pack(lines), start, end)
+    packed = with_long_runs_cut(pack(lines))
+    lines = packed.decode().split(LINE_END)[:-1]
+    starts, ends = _boundaries(fit.codec, packed, start, end)
     ids = fit.codec.encode(lines)
     scores, orders = fit.backoff.walk(ids, starts)
     values = zip(scores.tolist(), orders.tolist(), (ids == UNKNOWN).tolist(), strict=True)

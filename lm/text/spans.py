@@ -1,5 +1,6 @@
 """Finds the space-separated words in a buffer of UTF-8, with no Python object for a word."""
 
+import re
 from dataclasses import dataclass
 
 import numpy as np
@@ -13,6 +14,9 @@ LINE_END = " \n "
 _LOW_BYTES = np.array([(1 << 8 * count) - 1 for count in range(9)], np.uint64)
 _WORDS_IN_A_BLOCK = 1 << 15
 _GAPS = b" \t\r\0"  # where lmplz splits
+_LONGEST_UNCUT = MAX_TOKEN_BYTES // 2  # tokenizing can make a word longer
+_LONG_RUN = re.compile(b"(?<![^%b\n])[^%b\n]{%d,}" % (_GAPS, _GAPS, _LONGEST_UNCUT + 1))
+_PIECE = re.compile(f".{{1,{_LONGEST_UNCUT // 4}}}")  # a character has up to four bytes
 
 
 @dataclass(frozen=True)
@@ -88,6 +92,14 @@ class Spans:
                 hashes[longer] += hash_runs(between, bounds_of(pieces)).view(np.uint64)
             keys[long] = hashes
         return keys.view(np.int64)
+
+
+def with_long_runs_cut(buffer: bytes) -> bytes:
+    """Puts spaces into what is too long to be a word, so that any text can be scored."""
+    step = _LONGEST_UNCUT // 2  # a long run covers a whole step
+    if all(buffer.find(b" ", at, at + step) >= 0 for at in range(0, len(buffer) - step + 1, step)):
+        return buffer
+    return _LONG_RUN.sub(lambda run: " ".join(_PIECE.findall(run[0].decode())).encode(), buffer)
 
 
 def _check_length(length: int) -> None:

@@ -124,3 +124,31 @@ def test_parquet_keeps_its_schema(tmp_path, column):
     texts, kept, _ = sifted(tmp_path / "rows", stored.getvalue(), not_second, column=column)
     assert texts == TEXTS
     assert pq.read_table(io.BytesIO(kept)).equals(table.take([0, 2, 3]))
+
+
+@pytest.mark.parametrize("name", ["a.json", "unnamed"])
+@pytest.mark.parametrize("indent", [None, 0, 2])
+def test_a_json_array_is_refused_as_one(tmp_path, name, indent):
+    content = json.dumps([{"text": text} for text in TEXTS * 50], indent=indent).encode()
+    with pytest.raises(CorpusError, match="is one JSON array"):
+        sifted(tmp_path / name, content, skip_bad_lines=True)
+
+
+def test_only_json_whose_lines_are_not_records_is_refused(tmp_path):
+    with pytest.raises(CorpusError, match="is indented JSON"):
+        sifted(tmp_path / "a.json", b'{\n "text": "a"\n}\n{\n "text": "b"\n}\n')
+    assert sifted(tmp_path / "a.jsonl", b'["a b", "c"]\n["d e"]\n')[0] == ["a b\nc", "d e"]
+    assert sifted(tmp_path / "a.txt", b'["Hi," she said]\nok\n')[0] == ['["Hi," she said]', "ok"]
+
+
+@pytest.mark.parametrize("column", ["meta.body", None])
+def test_text_that_begins_late_is_found(tmp_path, column):
+    rows = [{"id": 1, "meta": None}] * 400 + [{"id": 2, "meta": {"body": "red fox"}}]
+    pq.write_table(pa.Table.from_pylist(rows), stored := io.BytesIO())
+    for content in ("\n".join(map(json.dumps, rows)).encode(), stored.getvalue()):
+        assert sifted(tmp_path / "rows", content, column=column)[0] == [""] * 400 + ["red fox"]
+
+
+def test_a_guessed_header_is_told(tmp_path):
+    texts, _, notes = sifted(tmp_path / "a.csv", b"nr,saying\n1,red fox\n", column="2")
+    assert (texts, notes) == (["red fox"], ["took 'nr,saying' as the header"])

@@ -154,3 +154,11 @@ def test_an_open_model_keeps_its_answers_when_its_file_is_overwritten(tmp_path):
     """
     subprocess.run([sys.executable, "-c", script, tmp_path / "m.quoth"], check=True)
     assert [path.name for path in tmp_path.iterdir()] == ["m.quoth"]
+
+
+@pytest.mark.parametrize("state", [10**9, -2])
+def test_a_state_that_the_model_cannot_have_given_is_refused(foxes, state):
+    with pytest.raises(lm.OptionError, match="no state of this model"):
+        foxes.advance(state, "red")
+    with pytest.raises(lm.OptionError, match="no state of this model"):
+        foxes.end(state)

@@ -27,10 +27,11 @@ def test_it_keeps_what_the_textbook_would(seed, monkeypatch):
     ]
     own, other = (np.array([perplexity(Naive(c, 3), text) for text in texts]) for c in corpora)
     against, values = (general, own / other) if seed % 2 else (None, own)
-    limit = np.median(values) * 1.0001
+    values[[not text.strip() for text in texts]] = np.nan
+    limit = np.nanmedian(values) * 1.0001
     kept = model.filter(iter(texts), max_perplexity=limit, against=against)
     assert list(kept) == [text for text, value in zip(texts, values, strict=True) if value <= limit]
-    best = sorted(values.argsort(kind="stable")[:15])
+    best = sorted(values.argsort(kind="stable")[: int(0.3 * np.isfinite(values).sum() + 0.5)])
     assert list(model.filter(iter(texts), keep=0.3, against=against)) == [texts[i] for i in best]
 
 
@@ -41,6 +42,15 @@ def test_a_share_is_exact_among_equals_and_zeros(foxes):
     assert list(foxes.refit(smoothing="mle").filter(texts, keep=0.8)) == texts[:4]
     assert list(foxes.filter(texts, keep=1)) == texts
     assert list(foxes.filter([], keep=0.5)) == []
+
+
+@pytest.mark.parametrize("tokenizer", ["words", "whitespace"])
+def test_a_run_too_long_for_a_word_is_scored_as_unknown_pieces(tokenizer):
+    model = lm.train(["red fox runs"], tokenizer=tokenizer)
+    texts = ["red " + "é" * 600_000, "red fox"]
+    assert model.score(texts).oov.tolist() == [5, 0]
+    assert [len(tokens) for tokens in model.score_tokens(texts)] == [7, 3]
+    assert list(model.filter(texts, keep=0.5)) == ["red fox"]
 
 
 @pytest.mark.parametrize(

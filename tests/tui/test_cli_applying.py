@@ -83,3 +83,8 @@ def test_hangul_arguments_in_a_latin_1_locale(tmp_path):
     locale = {"LOCPATH": str(tmp_path), "LC_ALL": "latin", "PYTHONUTF8": "0"}
     found = process("complete 꽃.txt 예쁘 --tokenizer words --json", env=locale)
     assert found.records[0]["text"] == "예쁜"
+
+
+def test_fix_keeps_each_line_end_and_the_byte_order_mark():
+    typed = "\ufeffthe kitetn\r\n\r\nwarm milk\nthe puppy"
+    assert process("fix languages/english.txt", typed).out == typed.replace("kitetn", "kitten")

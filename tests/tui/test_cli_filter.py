@@ -89,6 +89,11 @@ def test_two_arpa_files_are_mixed_then_pruned_and_compacted():
         ("score m.quoth foxes.txt --column text", "foxes.txt is plain text"),
         ("score m.quoth foxes.txt --layout prose", "--layout is for a corpus"),
         ("tokenize m.quoth foxes.txt --split sentences", "read line by line"),
+        ("score foxes.txt spam.txt --column text", "spam.txt is plain text"),
+        ("tokenize foxes.txt spam.txt --smoothing mle", "--smoothing would do nothing"),
+        ("tokenize foxes.txt spam.txt --weights 1,1,1", "--weights would do nothing"),
+        ("find foxes.txt red --order 5", "--order would do nothing"),
+        ("find foxes.txt red --min-count 2", "--min-count would do nothing"),
         ("stats m.quoth --column text", "--column is for text"),
         ("stats romeo --column text", "romeo is built in"),
         ("corpora preview reviews --encoding cp949", "reviews is built in"),
@@ -115,3 +120,35 @@ def test_a_kenlm_binary_is_named():
 def test_notes_with_nowhere_to_go_stay_out_of_the_data(redirect):
     result = process(f"prob foxes.txt red {redirect}")
     assert (result.code, result.out) == (0, "0.166667\n")
+
+
+def test_records_with_no_text_are_counted_and_never_best():
+    Path("some.jsonl").write_text('{"text": ""}\n{"text": "owl"}\n{"id": 1}\n{"text": "red owl"}\n')
+    kept = quoth("filter m.quoth some.jsonl --keep .5")
+    assert kept.records == [{"text": "red owl"}]
+    assert "left out 2 with no text" in kept.err
+    scored = quoth("score m.quoth some.jsonl --json")
+    assert len(scored.records) == 4
+    assert "2 records with no text" in scored.err
+    ranked = quoth("score m.quoth some.jsonl --json --rank").records
+    assert {one["text"] for one in ranked} == {"owl", "red owl"}
+
+
+def test_a_column_that_only_the_file_has_is_for_the_file():
+    for name in ("foxes", "spam"):
+        lines = Path(f"{name}.txt").read_text().splitlines()
+        Path(f"{name}.jsonl").write_text("".join(json.dumps({"text": t}) + "\n" for t in lines))
+    for sources in ("spam.jsonl", "spam.txt --against foxes.jsonl"):
+        kept = quoth(f"filter {sources} pages.jsonl --column body --keep .3").records
+        assert [one["body"] for one in kept] == [PAGES[1]]
+    for command in ("score", "eval", "classify --with spam.jsonl"):
+        assert quoth(f"{command} foxes.jsonl pages.jsonl --column body").code == 0
+    assert "no column 'bdy'" in quoth("score foxes.jsonl pages.jsonl --column bdy").err
+
+
+def test_a_list_of_counts_read_as_text_gets_a_hint():
+    Path("pairs.tsv").write_text("grey owl\t12\ngrey hen\t1\n")
+    Path("votes.tsv").write_text("grey owl\t0\ngrey hen\t1\n")
+    for _ in ("trained", "cached"):
+        assert "add --counts" in quoth("ngrams pairs.tsv").err
+    assert "--counts" not in quoth("ngrams votes.tsv").err

@@ -1,16 +1,24 @@
 """The commands that put a model to work on lines: fix and classify."""
 
+import codecs
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
 import corpora
+from corpora.options import ReadOptions
 from tui.cli import output
 from tui.cli.command import command
-from tui.cli.parameters import check_one_standard_input, json_flag, open_model, takes_source
-from tui.cli.scoring import file_argument, read_records, record_file
-from tui.workbench.models.recipe import Recipe, flag_of, saved_model_path
+from tui.cli.parameters import (
+    check_one_standard_input,
+    json_flag,
+    open_model,
+    refuse_unused,
+    takes_source,
+)
+from tui.cli.scoring import file_argument, for_the_sources, read_texts, record_file
+from tui.workbench.models.recipe import Recipe, saved_model_path
 
 if TYPE_CHECKING:
     from lm.classifying.classifier import Classifier
@@ -31,21 +39,35 @@ by_option = click.option(
 @json_flag
 def fix(recipe: Recipe, file: str, as_json: bool) -> None:
     """Correct the slips and the spacing in each line of FILE or standard input."""
+    from corpora.filtering.source import RecordFile
+
     check_one_standard_input(recipe, file)
     if all(map(saved_model_path, recipe.sources)):
-        _refuse(recipe.given.keys() & {"split", "column", "layout"}, "fix takes FILE line by line")
-    model = open_model(recipe)
-    for lines in corpora.read_lines(
-        file, encoding=recipe.encoding, skip_bad_lines=recipe.skip_bad_lines, on_note=output.note
-    ):
-        fixed = model.fix(lines, progress=output.progress)
-        if as_json:
-            output.records(
-                {"text": one.text, "changes": [change._asdict() for change in one.changes]}
-                for one in fixed
-            )
-        else:
-            output.columns([one.text] for one in fixed)
+        refuse_unused(
+            recipe.given.keys() & {"split", "column", "layout"}, "fix takes FILE line by line"
+        )
+    options = ReadOptions(encoding=recipe.encoding, skip_bad_lines=recipe.skip_bad_lines)
+    with RecordFile(file, options) as source:
+        model = open_model(recipe)
+        reader = source.lines()
+        mark = reader.mark if reader.mark == codecs.BOM_UTF8 else b""
+        for block in reader:
+            whole = [line for line in block.texts.to_pylist() if line is not None]
+            lines = [line.rstrip("\r\n") for line in whole]
+            fixed = model.fix(lines, progress=output.progress)
+            if as_json:
+                output.records(
+                    {"text": one.text, "changes": [change._asdict() for change in one.changes]}
+                    for one in fixed
+                )
+                continue
+            ends = (ended[len(line) :] for ended, line in zip(whole, lines, strict=True))
+            text = "".join(one.text + end for one, end in zip(fixed, ends, strict=True))
+            with output.data() as stream:
+                stream.write(mark + text.encode())
+            mark = b""
+        for note in source.notes():
+            output.note(note)
 
 
 @command(
@@ -64,23 +86,18 @@ def classify(recipe: Recipe, file: str, by: str | None, as_json: bool) -> None:
     labelled with the name of its file.
     """
     check_one_standard_input(recipe, file)
-    _refuse({*recipe.options, *recipe.given} - _READING, "classify learns from the text itself")
+    refuse_unused(
+        {*recipe.options, *recipe.given} - _READING, "classify learns from the text itself"
+    )
     with record_file(recipe, file) as source:
-        classifier = _open_classifier(recipe, by)
-        for batch in read_records(recipe, source).batches:
-            lines = batch.texts().drop_null().to_pylist()
+        classifier = _open_classifier(for_the_sources(recipe), by)
+        for texts in read_texts(recipe, source):
+            lines = texts.to_pylist()
             found = zip(classifier.classify(lines), lines, strict=True)
             if as_json:
                 output.records(vars(one) | {"text": line} for one, line in found)
             else:
                 output.columns([one.label, f"{one.probability:.3f}", line] for one, line in found)
-        for note in source.notes():
-            output.note(note)
-
-
-def _refuse(unused: set[str], reason: str) -> None:
-    if unused:
-        raise click.UsageError(f"{reason}, so {flag_of(min(unused))} would do nothing")
 
 
 def _open_classifier(recipe: Recipe, by: str | None) -> "Classifier":

@@ -16,6 +16,7 @@ from tui.cli.parameters import (
     open_model,
     takes_source,
 )
+from tui.cli.scoring import for_the_sources
 from tui.workbench.models.recipe import Recipe
 from tui.workbench.text.figures import counted, number, percent
 
@@ -80,7 +81,7 @@ def evaluate(
 
 def _open_with_text(recipe: Recipe, file: str | None) -> "tuple[Model, Corpus | None]":
     check_one_standard_input(recipe, file)
-    model = open_model(recipe)
+    model = open_model(for_the_sources(recipe) if file else recipe)
     return model, recipe.text_for(model, file, output.progress) if file else None
 
 

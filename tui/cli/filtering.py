@@ -8,7 +8,7 @@ import click
 from tui.cli import output
 from tui.cli.command import command
 from tui.cli.parameters import check_one_standard_input, complete_source, open_model, takes_source
-from tui.cli.scoring import file_argument, read_records, record_file
+from tui.cli.scoring import file_argument, for_the_sources, read_records, record_file
 from tui.workbench.models.option_table import share
 from tui.workbench.models.recipe import Recipe, saved_model_path
 from tui.workbench.text.figures import counted, number
@@ -47,7 +47,7 @@ def filter_records(
     check_filter(max_perplexity, keep)
     check_one_standard_input(replace(recipe, sources=(*recipe.sources, against or "")), file)
     with record_file(recipe, file, rereading=keep is not None) as source:
-        model = open_model(recipe)
+        model = open_model(for_the_sources(recipe))
         general = _general_model(recipe, model, against).fit if against else None
         sieve = Sieve(model.fit, max_perplexity, keep, general)
         records = read_records(recipe, source)
@@ -59,7 +59,7 @@ def filter_records(
                 write(batch.select(passes))
                 if not output.is_terminal():
                     output.progress("Filtering", sieve.seen, None)
-        notes = source.notes()
+        notes = [*source.notes(), *sieve.notes()]
     measure = "ratio of perplexities" if against else "perplexity"
     highest = f", with a {measure} of at most {number(sieve.highest_kept, 3)}" * bool(sieve.kept)
     whole = counted(sieve.seen, "record" if records.is_table else "line")
@@ -75,7 +75,8 @@ def _general_model(recipe: Recipe, model: "Model", source: str) -> "Model":
     options.pop("label", None)
     options.setdefault("order", model.order)
     like = recipe.following(model.tokenizer)
-    return open_model(replace(like, sources=(source,), options=options, mix=None, mix_on=None))
+    general = replace(like, sources=(source,), options=options, mix=None, mix_on=None)
+    return open_model(for_the_sources(general))
 
 
 COMMANDS = [filter_records]

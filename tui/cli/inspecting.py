@@ -6,9 +6,9 @@ import click
 
 from tui.cli import output
 from tui.cli.command import command
-from tui.cli.parameters import base_option, json_flag, open_model, takes_source
+from tui.cli.parameters import base_option, json_flag, open_model, refuse_unused, takes_source
 from tui.cli.scoring import Logarithms
-from tui.workbench.models.recipe import Recipe
+from tui.workbench.models.recipe import NGRAM_OPTIONS, Recipe
 from tui.workbench.text.figures import ABSENT, counted, number
 
 _LABELS_SHOWN = 8
@@ -95,6 +95,8 @@ def ngrams(
 @json_flag
 def find(recipe: Recipe, text: str, top: int, as_json: bool) -> None:
     """Show where a phrase occurs, whatever its case and punctuation."""
+    unused = NGRAM_OPTIONS | {"min_count", "max_vocabulary", "vocabulary"}
+    refuse_unused({*recipe.options, *recipe.given} & unused, "find searches the text itself")
     found = open_model(recipe, for_writing=True).find(text, top)
     if as_json:
         output.records(asdict(place) | {"count": found.count} for place in found.occurrences)

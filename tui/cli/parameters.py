@@ -10,7 +10,7 @@ import corpora
 from lm.options import OptionValues, with_implied_smoothing
 from tui.cli import output
 from tui.workbench.models.option_table import OPTIONS, READING, RecipeOption, is_on
-from tui.workbench.models.recipe import SETTINGS, Recipe
+from tui.workbench.models.recipe import SETTINGS, Recipe, flag_of
 
 if TYPE_CHECKING:
     from click.shell_completion import CompletionItem
@@ -116,6 +116,12 @@ def open_model(recipe: Recipe, **how: Any) -> "Model":
     for note in opened.notes:
         output.note(note)
     return opened.model
+
+
+def refuse_unused(unused: set[str], reason: str) -> None:
+    if unused:
+        name = min(unused - {"smoothing"} or unused)  # which another option may have implied
+        raise click.UsageError(f"{reason}, so {flag_of(name)} would do nothing")
 
 
 def check_one_standard_input(recipe: Recipe, file: str | None) -> None:

@@ -3,12 +3,14 @@
 import math
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import asdict
+from dataclasses import asdict, replace
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
 import lm
+from corpora.errors import NoTextError
 from corpora.options import ReadOptions
 from lm.options import is_verbatim
 from tui.cli import output
@@ -18,10 +20,11 @@ from tui.cli.parameters import (
     check_one_standard_input,
     json_flag,
     open_model,
+    refuse_unused,
     takes_source,
 )
 from tui.workbench.models.recipe import Recipe
-from tui.workbench.text.figures import percent
+from tui.workbench.text.figures import counted, percent
 
 if TYPE_CHECKING:
     from corpora.filtering.batches import Records
@@ -81,7 +84,7 @@ def score(
     if tokens and rank:
         raise click.UsageError("--tokens and --rank cannot be used together")
     logs, ends = Logarithms(base), (not no_start, not no_end)
-    with open_with_texts(recipe, file) as (model, batches):
+    with open_with_texts(recipe, file, skip_textless=rank) as (model, batches):
         fit = model.blended_fit if blend else model.fit
         if rank:
             texts = [text for batch in batches for text in batch.to_pylist()]
@@ -156,6 +159,8 @@ def prob(recipe: Recipe, word: str, given: str | None, at_start: bool, as_json: 
 @json_flag
 def tokenize(recipe: Recipe, file: str, tags: bool, as_json: bool) -> None:
     """Show each line of FILE or standard input as the model's tokens."""
+    unused = {*recipe.options, *recipe.given.keys() & {"vocabulary", "mix", "mix_on"}}
+    refuse_unused(unused, "only the tokenizer decides the tokens")
     with open_with_texts(recipe, file) as (model, batches):
         if tags and model.tokenizer != "okt":
             raise click.UsageError(f"--tags needs the okt tokenizer, not {model.tokenizer}")
@@ -175,15 +180,32 @@ def _print_tokens(model: "Model", lines: list[str], tags: bool, as_json: bool) -
 
 
 @contextmanager
-def open_with_texts(recipe: Recipe, file: str) -> "Iterator[tuple[Model, Iterator[Any]]]":
-    """The model, and the text of each of the file's lines or records, in Arrow arrays."""
+def open_with_texts(
+    recipe: Recipe, file: str, *, skip_textless: bool = False
+) -> "Iterator[tuple[Model, Iterator[Any]]]":
+    """The model, and the file's `read_texts`."""
     check_one_standard_input(recipe, file)
     with record_file(recipe, file) as source:
-        model = open_model(recipe)
-        batches = (batch.texts() for batch in read_records(recipe, source).batches)
-        yield model, (texts.drop_null() if texts.null_count else texts for texts in batches)
-        for note in source.notes():
-            output.note(note)
+        yield open_model(for_the_sources(recipe)), read_texts(recipe, source, skip_textless)
+
+
+def read_texts(recipe: Recipe, source: "RecordFile", skip_textless: bool = False) -> Iterator[Any]:
+    """The text of each line or record, in Arrow arrays. The notes on the file follow the last."""
+    from corpora.filtering.batches import has_text
+
+    records, textless = read_records(recipe, source), 0
+    for batch in records.batches:
+        texts = batch.texts()
+        texts = texts.drop_null() if texts.null_count else texts
+        if records.is_table and not (filled := has_text(texts)).all():
+            textless += len(texts) - int(filled.sum())
+            texts = texts.filter(filled) if skip_textless else texts
+        yield texts
+    for note in source.notes():
+        output.note(note)
+    if textless:
+        fate = "left out" if skip_textless else "taken as empty"
+        output.note(f"{fate}: {counted(textless, 'record')} with no text")
 
 
 def record_file(recipe: Recipe, file: str, *, rereading: bool = False) -> "RecordFile":
@@ -206,9 +228,29 @@ def record_file(recipe: Recipe, file: str, *, rereading: bool = False) -> "Recor
 
 def read_records(recipe: Recipe, source: "RecordFile") -> "Records":
     records = source.read()
-    if recipe.column and not records.is_table and "column" in _for_the_file(recipe):
+    if recipe.column and not records.is_table and not for_the_sources(recipe).column:
         raise click.UsageError(f"--column is for a table, and {source.name} is plain text")
     return records
+
+
+def for_the_sources(recipe: Recipe) -> Recipe:
+    """Without a --column that none of them has, which is then meant for the FILE alone."""
+    sources = filter(None, (*recipe.sources, recipe.mix_on))
+    if not recipe.column or any(_takes_the_column(recipe, source) for source in sources):
+        return recipe
+    return replace(recipe, column=None)
+
+
+def _takes_the_column(recipe: Recipe, source: str) -> bool:
+    if recipe.counts or "column" in unread_options([source]):
+        return False
+    if source == "-" or Path(source).is_fifo():  # looking would use it up
+        return True
+    try:
+        preview = recipe.corpus(source).preview(1)
+    except NoTextError:
+        return False
+    return preview.files > 1 or preview.detected.get("format") not in ("plain text", "Markdown")
 
 
 def _for_the_file(recipe: Recipe) -> set[str]:

@@ -75,7 +75,7 @@ def _filter(call: Call) -> None:
                 shown += batch.texts().filter(passes)[:room].to_pylist()
             if write:
                 write(batch.select(passes))
-        notes = source.notes()
+        notes = [*source.notes(), *sieve.notes()]
     rows = [paragraph(Span(text[:_LONGEST_SHOWN]), margin=[muted(" • ")]) for text in shown]
     total = f"Kept {sieve.kept:,} of {sieve.seen:,}" + f", in {target}" * bool(target)
     call.session.show(stacked([*rows, paragraph(Span(f"{total}.", "figure"))]))

@@ -1,5 +1,6 @@
 """From a recipe to a model: loaded from a file, found in the cache, or trained."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -8,8 +9,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, cast
 
 import lm
-from corpora import Corpus
-from lm.options import OptionValues, listed_words
+from corpora import Corpus, CorpusError
+from lm.options import MAX_ORDER, OptionValues, listed_words
 from lm.progress import Progress, silent
 from tui.workbench.models.cache import CachedModels
 from tui.workbench.models.recipe import Recipe, saved_model_path
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
 
 _BATCHES_IN_A_SAMPLE = 2
 _BYTES_WORTH_A_SAMPLE = 30_000_000  # or any amount of Korean
+_COUNTED_NGRAM = re.compile(rf"\S+(?: \S+){{0,{MAX_ORDER - 1}}}\t[1-9]\d*\s*")
 
 
 @dataclass(frozen=True)
@@ -149,6 +151,11 @@ class Opener:
             **recipe.options,
         )
         self._notes += [note for corpus in corpora for note in corpus.notes]
+        self._notes += [
+            f"{corpus.name} was read as text; if its lines are n-grams with counts, add --counts"
+            for corpus in corpora
+            if not recipe.column and _may_list_counts(recipe, corpus)
+        ]
         self._notes += model.fit.text.notes if model.fit.text else ()
         return model
 
@@ -184,6 +191,16 @@ class Opener:
             )
             note = f"a sample of {sample.stats().sentences:,} sentences, until the whole is ready"
             self.on_sample(Opened(sample, [note], is_sample=True))
+
+
+def _may_list_counts(recipe: Recipe, corpus: Corpus) -> bool:
+    """Short texts with a rating each look the same, so this cannot settle it."""
+    try:
+        lines = recipe.lines(str(corpus.paths[0]), lambda note: None) if corpus.paths else ()
+        first = list(filter(None, islice(lines, 100)))
+    except CorpusError:
+        return False
+    return bool(first) and all(map(_COUNTED_NGRAM.fullmatch, first))
 
 
 @dataclass
