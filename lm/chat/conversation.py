@@ -32,6 +32,7 @@ _FEWEST_WORDS_OF_A_SENTENCE = 4
 _USUAL_WORDS_OF_A_SENTENCE = 11
 _DRAFTS_COMPARED = 20
 _TURNS_BETWEEN_NAMES = 3
+_GREETS = r"(?i)\b(?:hello|hi|hey|good (?:morning|afternoon|evening))\b|안녕(?:하세요)?"
 _LUCK = {False: 0.3, True: 1.2}  # by whether it is a scene, where few pieces suit
 _WORTH_OF_THE_SUBJECT = 6.0
 
@@ -51,9 +52,8 @@ class Chat:
         self._voice = replier.voice
         self._steering = _checked(steering)
         self._random = random
-        self._about = [Keyword("", [one[0] for one in about], _WORTH_OF_THE_SUBJECT, True)] * bool(
-            about
-        )
+        subject = Keyword("", [phrase[0] for phrase in about], _WORTH_OF_THE_SUBJECT, True)
+        self._about = [subject] if about else []
         self._is_in_a_scene = partner is not None
         self._lines: deque[Line] = deque(maxlen=_REPLIES_REMEMBERED)
         self._memory = Memory()
@@ -74,33 +74,37 @@ class Chat:
         cues = self._replier.cues(heard, known)
         # In a scene, the stock answer to a line of the play would be the play's next line.
         wants_stock = not self._is_in_a_scene or message.rstrip().endswith("?")
-        stock = self._stock_answer(cues, limits) if wants_stock else ""
-        if stock and heard.act is not None and heard.act.is_ritual and not self._about:
-            cues = cues._replace(keywords=[], topic=None)
-        elif known or not heard.keywords:  # a message of unknown things has changed the subject
-            nouns = [keyword for keyword in known if keyword.is_noun]
-            # Where nobody answers anybody, the message's own verbs are all that is left to go by.
-            verbs = [] if self._voice.has_turns else [one for one in known if not one.is_noun]
-            subject = self._memory.subject([*nouns, *verbs])
-            if (subject or stock) and subject != known:
-                cues = self._replier.cues(heard, subject, cues.evidence)
+        stock = self._stock_answer(cues, limits) if wants_stock else None
+        cues = self._on_the_subject(cues, has_stock=stock is not None)
 
-        words = len(stock.split())
-        is_enough = bool(stock) and words >= limits.min_words and limits.sentences == 1
+        text = stock.text if stock else ""
+        words = len(text.split())
+        is_enough = words >= limits.min_words and limits.sentences == 1
         has_room = (limits.max_words or np.inf) - words >= _FEWEST_WORDS_OF_A_SENTENCE
-        openings = [stock] * has_room if is_enough else [*[stock] * has_room, ""]
-        for opening in dict.fromkeys(openings):
-            if line := self._new_sentence(
-                cues, opening, limits, is_needed=not is_enough or self._is_in_a_scene
-            ):
+        is_needed = not is_enough or self._is_in_a_scene or bool(self._about)
+        for opening in dict.fromkeys([text] * has_room + [""] * (not is_enough)):
+            if line := self._new_sentence(cues, opening, limits, is_needed):
                 more = replace(limits, sentences=max(limits.sentences - bool(opening), 1))
-                about = self._subject(cues.keywords)
-                lines = go_on(self._voice, line, about, more, self._random)
+                lines = go_on(self._voice, line, self._subject(cues.keywords), more, self._random)
                 self.remember(*lines)
                 return paragraph(self._voice, lines, limits)
-        if not is_enough:
+        if stock is None or not is_enough:
             raise nothing_found(limits)
-        return Sentence(stock, None if limits.allow_copies else True)
+        return stock._replace(copied=None) if limits.allow_copies else stock
+
+    def _on_the_subject(self, cues: Cues, has_stock: bool) -> Cues:
+        """With the words that a new sentence should be about."""
+        heard, known = cues.message, cues.keywords
+        if has_stock and heard.act is not None and heard.act.is_ritual and not self._about:
+            return cues._replace(keywords=[], topic=None)
+        if heard.keywords and not known:  # the subject has changed to something unknown
+            return cues
+        # Where nobody answers anybody, the message's own verbs are all that is left to go by.
+        verbs = [] if self._voice.has_turns else [one for one in known if not one.is_noun]
+        subject = self._memory.subject([*(one for one in known if one.is_noun), *verbs])
+        if subject == known or not (subject or has_stock):
+            return cues
+        return self._replier.cues(heard, subject, cues.evidence)
 
     def remember(self, *lines: Line) -> None:
         """So that neither they nor their pieces are said again."""
@@ -114,10 +118,21 @@ class Chat:
         telling = [keyword for keyword in keywords[:_KEYWORDS] if keyword.worth >= least]
         return [[token] for keyword in telling for token in keyword.forms]
 
-    def _stock_answer(self, cues: Cues, limits: Steering) -> str:
+    def _stock_answer(self, cues: Cues, limits: Steering) -> Sentence | None:
+        if (answer := self._best_stock(cues, limits)) is not None:
+            named = self._with_name(answer, limits)
+            return Sentence(named, named == answer)
+        if cues.message.act is not GREETING:
+            return None
+        # A voice that never greets can still say the greeting back.
+        greeting = compiled(_GREETS).search(cues.message.text)
+        echo = greeting and self._echo(greeting[0].lower(), limits)
+        return Sentence(self._with_name(echo, limits), False) if echo else None
+
+    def _best_stock(self, cues: Cues, limits: Steering) -> str | None:
         source = self._replier.stock_answers(cues, limits.allow_addresses, limits.temperature)
         if source is None:
-            return ""
+            return None
         brief = self._voice.brief_for([source], replace(limits, min_words=1, allow_copies=True))
         is_no_parrot = rules.of_text(
             brief.finisher, lambda text: gist(text) != gist(cues.message.text)
@@ -133,9 +148,9 @@ class Chat:
         found = write(brief, 1, self._random)
         is_ritual = cues.message.act is not None and cues.message.act.is_ritual
         if not found or (found[0].is_flawed and not is_ritual):
-            return ""
+            return None
         self._said.append(gist(found[0].text))
-        return self._with_name(found[0].text, limits)
+        return found[0].text
 
     def _with_name(self, answer: str, limits: Steering) -> str:
         """In place of its `sir`, or else before its mark."""
@@ -192,9 +207,10 @@ class Chat:
             )
             for line in write(brief, 1, self._random):
                 if not line.is_flawed:
-                    return line
+                    return replace(line, is_flawed=brief.allow_repeats)  # a copy is to be marked
                 flawed.append(line)
-        if not (flawed and is_needed):
+        is_off_the_subject = cues.keywords and not self._voice.has_turns
+        if not (flawed and (is_needed or is_off_the_subject)):
             return None
         # The corpus is small. A copy on the subject is better than an echo or a repeat.
         return max(flawed, key=lambda line: [rule(line.draft)[0] for rule in fresh])
@@ -210,7 +226,7 @@ class Chat:
             brief = voice.brief(limits, opening, subject)
             return replace(brief, sources=islice(brief.sources, 1), draws_once=True)
 
-        if splicer and self._is_in_a_scene and self._about:
+        if splicer and self._about:
             yield at_clauses(self._subject(self._about))
         if splicer and cues.topic is not None:
             remarks = [splicer.remarks(opening, cues.topic.mentions, limits)]
@@ -222,8 +238,13 @@ class Chat:
                 yield replace(voice.brief_for(remarks, limits), draws_once=True)
         if splicer and self._is_in_a_scene:
             yield at_clauses(())
-        if about and (is_needed or not splicer):
+        if about and (is_needed or not (splicer and voice.has_turns)):
             yield voice.brief(limits, opening, about)
+        elif about:
+            tokens = cues.keywords[0].forms
+            if own := self._replier.sentences_about(tokens, opening, limits.allow_addresses):
+                brief = voice.brief_for([own], replace(limits, allow_copies=True))
+                yield replace(brief, draws_once=True)
         if is_needed:
             yield voice.brief(limits, opening)
 

@@ -8,7 +8,7 @@ from lm.chat.messages import Keyword, ParsedMessage
 _MESSAGES_KEPT = 200
 _TURNS_ON_A_SUBJECT = 4  # after it was last mentioned
 _INTRODUCTION = (
-    r"(?i:my name(?: is|'s)|call me|i am called) ([^\W\d][\w'-]*)"
+    r"(?i:my name(?: is|'s)|i am called) ([^\W\d][\w'-]*)|(?i:call me) ([A-Z][^\W\d]+)\W*$"
     r"|^(?i:(?:hi|hello|hey)\W+)?(?i:i am|i'm|this is|it's) ([A-Z][^\W\d]+)\W*$"
     r"|[내제] ?이름은 ([가-힣]{2,4}?)(?:이야|야|입니다|이에요|예요|이?라고)"
     r"|(?:나는|저는|난|전) ([가-힣]{2,4}?)이?라고 [해합불]"

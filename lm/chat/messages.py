@@ -20,6 +20,8 @@ _PARTICLES = regex.compile(
     "(?:이?(?:랑|야|라|나|에요|었|다)|[이가은는을를의에도만와과로들요님]|으로|에서|보다|예요)*"
 )
 _WORD = regex.compile(r"[\p{L}\p{N}][\p{L}\p{N}\p{M}]*(?:['’-][\p{L}\p{N}]+)*")
+_ADDRESS = regex.compile(r"(?<!\S)\S*?(?:@|://|www\.)\S*")  # its parts are no words to say back
+_AFTER_AN_ARTICLE = regex.compile(r"(?i)\b(?:an?|the|my|your|thy) (\w+)(?= ?(?:[.,!?]|$))")
 _IS_HANGUL = regex.compile(r"[가-힣]{2}").match
 # Words that steer a conversation, and are not its subject.
 _SMALL_TALK = """
@@ -60,8 +62,12 @@ class MessageReader:
         text = text[-_LONGEST_MESSAGE:]
         names = [token for chunk in text.split() for token in self._tokenize(chunk)]
         tokens = self._voice.finisher.codec.vocabulary.ids_of(names).tolist()
-        words = _WORD.findall(text)
-        found = filter(None, map(self._keyword, dict.fromkeys(words)))
+        words = _WORD.findall(_ADDRESS.sub("", text))
+        things = set(_AFTER_AN_ARTICLE.findall(text))  # nouns, however seldom the voice has them
+        found = [
+            keyword._replace(is_noun=keyword.is_noun or keyword.word in things)
+            for keyword in filter(None, map(self._keyword, dict.fromkeys(words)))
+        ]
         keywords = sorted(found, key=lambda keyword: -keyword.worth)
         return ParsedMessage(text, words, tokens, act_of(text), keywords)
 

@@ -7,14 +7,13 @@ from typing import NamedTuple
 import numpy as np
 
 from lm.arrays import Floats, Ints, largest, run_numbers
-from lm.chat.acts import ACTS, GREETING, QUESTION, REMARK
+from lm.chat.acts import ACTS, QUESTION, REMARK
 from lm.chat.exchanges import Evidence, Exchanges
 from lm.chat.messages import Keyword, MessageReader, ParsedMessage
 from lm.chat.stock import Stock
 from lm.ragged import Ragged
-from lm.text.structure import CONVERSATION
 from lm.text.vocabulary import UNKNOWN
-from lm.writing.drafts import FRESH, Drafts, Source
+from lm.writing.drafts import FRESH, Drafts, Opening, Source
 from lm.writing.splices import Splicer
 from lm.writing.steering import Steering
 from lm.writing.topics import Topic
@@ -39,8 +38,6 @@ _HOPE = 0.8
 _SHARE_TO_SUIT_A_LABEL = 0.5
 _FOR_RARITY = 0.35
 _FOR_THE_MOOD = 0.6
-_OPENING_WORDS = 3
-_FOR_AN_OPENING = 3.0
 _FOR_A_TOKEN = -0.08
 _FOR_A_QUESTION = -1.5
 _LUCK = 0.45
@@ -160,7 +157,7 @@ class Replier:
     def _rarity(self) -> Floats:
         assert self.voice.splicer is not None
         counts = self.voice.splicer.material.grammar.counts
-        return np.log10(counts.sum() / (counts + 1)) * (counts > 0)  # type: ignore[no-any-return]
+        return np.log10((counts.sum() + 1) / (counts + 1)) * (counts > 0)  # type: ignore[no-any-return]
 
     def _for_strangers(self, cues: Cues, replies: Ragged) -> Floats:
         is_strange = self.voice.is_name.copy()
@@ -176,11 +173,6 @@ class Replier:
         if (act := cues.message.act) is not None:
             for one in [act, QUESTION] if act.asks else [act]:
                 np.maximum.at(merits, *stock.answers_to(one, cues.message.text))
-        if act is GREETING:  # whatever this voice opens a conversation with
-            is_opening = splicer.material.opens.take(stock.sentences) >= CONVERSATION
-            merits = np.maximum(
-                merits, _FOR_AN_OPENING * is_opening * (stock.words <= _OPENING_WORDS)
-            )
         rows, remembered = self._remembered(cues, splicer, stock)
         merits[rows] = np.logaddexp(merits[rows], remembered)
         rows = largest(merits, _STOCK_CONSIDERED)
@@ -197,6 +189,20 @@ class Replier:
             return Drafts.spliced(splicer.material.words.ids, *spans, merits + luck)
 
         return Source(draft)
+
+    def sentences_about(
+        self, tokens: list[int], opening: Opening, addresses: bool
+    ) -> Source | None:
+        """The voice's own short statements that have one of these words."""
+        if (splicer := self.voice.splicer) is None:
+            return None
+        stock, material = self._stock_of(splicer, addresses), splicer.material
+        is_held = stock.tokens.sums(np.isin(stock.tokens.values, self.voice.text_ids.take(tokens)))
+        asks = stock.tokens.sums(material.marks.asks.take(stock.tokens.values))
+        rows = ((is_held > 0) & (asks == 0) & stock.is_whole & (stock.words > 2)).nonzero()[0]
+        spans = stock.first_tokens[rows, None], stock.last_tokens[rows, None]
+        merits = _FOR_A_WORD_OF_STOCK * stock.words.take(rows)
+        return Source(lambda *_: Drafts.spliced(material.words.ids, *spans, merits, opening))
 
     def _remembered(self, cues: Cues, splicer: Splicer, stock: Stock) -> tuple[Ints, Floats]:
         """What was answered to messages like this one."""

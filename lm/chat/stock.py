@@ -7,7 +7,7 @@ import numpy as np
 from lm.arrays import Floats, Ints, Mask, bounds_of, hash_runs
 from lm.chat.acts import ECHO, INVERSION, PADDING, Act, compiled
 from lm.grammar.english_words import ids_of
-from lm.grammar.words import COLON, COMMA, SEMICOLON, SENTENCE_END, Runs, tokens_where
+from lm.grammar.words import COLON, COMMA, SEMICOLON, SENTENCE_END, STOP, Runs, tokens_where
 from lm.keytable import distinct
 from lm.ragged import Ragged
 from lm.text.structure import TURN
@@ -64,7 +64,7 @@ class Stock:
         self.first_tokens, self.last_tokens = first_tokens.take(firsts), last_tokens.take(firsts)
         self.tokens = spans.take(firsts)
         self.words = (stops - starts).take(firsts)
-        self.sentences = words.sentences.take(starts.take(firsts))
+        self.is_whole = words.pauses.take(stops.take(firsts) - 1) >= STOP
         self._times = times.take(kept)
         self.of_sentence = np.full(len(material.opens), -1)  # the answer that a turn opens with
         self.of_sentence[opened[opened >= 0]] = rows.take(numbers[opened >= 0])

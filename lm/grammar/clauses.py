@@ -15,8 +15,10 @@ class Clauses:
     units: Runs  # stretches that can stand alone as a line: sentences, or whole reviews
     # A clause starts here, and another of the same kind could take its place. 0 if none does.
     kinds: Ints
-    can_lead: Mask  # the unit up to here can come before any clause of that kind
-    ease: Floats  # how readily a join here makes sense, in log odds
+    lead_kinds: Ints  # the kind of clause that can follow the unit up to here, or 0
+    can_stop: Mask  # or can end a line, though no mark that closes a sentence is here
+    ease: Floats  # how readily that clause makes sense after another, in log odds
+    lead_ease: Floats  # and the unit up to here before another
     # The words that two clauses should share to take each other's place, most telling first.
     joints: tuple[Ints, Ints, Ints]
     states: Ints  # how far the sentence has come, judged by the words before alone; under 64
@@ -44,11 +46,14 @@ class Grammar:
         is_last = phrases.stop_of(places) == units.stop_of(places)
         asks = words.asks.take(units.stop_of(places) - 1)
         opener = np.where(before >= STOP, 1, 2 + words.forms.astype(np.int64))
+        kinds = (2 * opener + asks) * ((before >= STOP) | (before >= COMMA) & is_last)
         return Clauses(
             units,
-            kinds=(2 * opener + asks) * ((before >= STOP) | (before >= COMMA) & is_last),
-            can_lead=np.ones(len(words), np.bool_),
+            kinds=kinds,
+            lead_kinds=kinds * (before < SENTENCE_END),
+            can_stop=np.zeros(len(words), np.bool_),
             ease=np.zeros(len(words), np.float32),
+            lead_ease=np.zeros(len(words), np.float32),
             joints=(words.forms, shifted(words.forms, -1), shifted(words.forms, -2)),
             states=(phrases.start_of(places) > units.start_of(places)).astype(np.uint8),
             outlooks=asks.astype(np.uint8),

@@ -40,6 +40,7 @@ _EASE_OF_A_CONDITION = -0.6  # what follows `if ...` has to follow from it
 _EASE_WITH_NO_PAUSE = -0.8
 _EASE_OF_A_NOUN_SUBJECT = -0.3  # which is also the likeliest to be misread
 _EASE_OF_A_LOOSE_PHRASE = -0.6  # `The soldier that fought,` wants a verb, as `My lord,` does not
+_EASE_OF_ANY_UNIT = -0.9  # it reads well, but two sentences side by side are less of a new line
 _EASE_OF_A_QUESTION = 0.4
 
 
@@ -66,7 +67,9 @@ class English(Grammar):
             self._persons[ids_of(marks.codec, listed)] = 1 << bit
 
     def clauses(self, words: Words) -> Clauses:
-        units = Runs.opening_at(words.pauses_before >= COLON)
+        follows_a_quote = shifted(words.quoted, 1) & (words.pauses_before >= COMMA)
+        opens_unit = (words.pauses_before >= COLON) | follows_a_quote
+        units = Runs.opening_at(opens_unit)
         phrases, links, moods, has_noun_subject, is_finite = self.parse(words)
         starts, stops = phrases.starts, phrases.stops
         before = words.pauses_before.take(starts)
@@ -81,7 +84,7 @@ class English(Grammar):
 
         # What the unit has said before each phrase, were it to stop there.
         numbers = np.arange(len(starts))
-        first = Runs.opening_at(before >= COLON).start_of(numbers)
+        first = Runs.opening_at(opens_unit.take(starts)).start_of(numbers)
         last_main = np.maximum.accumulate(np.where(is_main, numbers, -1))
         last_fronted = np.maximum.accumulate(np.where(links == Link.FRONTED, numbers, -1))
         is_complete = shifted((last_main >= first) & (last_main > last_fronted), 1)
@@ -99,18 +102,38 @@ class English(Grammar):
         is_long = starts - starts.take(shifted(first, 1)) > _ASIDE_WORDS + 1
         ease += _EASE_OF_A_LOOSE_PHRASE * (~is_complete & ~is_waiting) * (dangles + is_long * 1.0)
 
+        # `..., and he went home` can stand alone, and so can what comes before it.
+        is_a_statement = (moods == Mood.STATEMENT) | (moods == Mood.PAST_STATEMENT)
+        stands_alone = (
+            is_swappable & is_a_statement & (links == Link.COORDINATE) & (before == COMMA)
+        )
+        can_stop = is_complete & ~shifted(asks, 1) & (stands_alone | follows_a_quote.take(starts))
+
+        # Any other whole unit can be followed by a clause in its own mood.
+        ends_unit = opens_unit.take(starts) & shifted(opens_well.take(first), 1) & is_complete
+        is_attested = (
+            can_lead & is_swappable & (before < SENTENCE_END) & ~follows_a_quote.take(starts)
+        )
+        own_link = np.where(before == COMMA, Link.COORDINATE, Link.NONE)
+        own_kinds = own_link * len(Mood) + shifted(moods.take(last_main), 1)
+        kinds = (links * len(Mood) + moods) * is_swappable
+        lead_kinds = np.where(is_attested, kinds, own_kinds * (ends_unit & (before != COLON)))
+        lead_ease = np.where(is_attested, ease / 2, _EASE_OF_ANY_UNIT)
+
         def at_starts(values: Ints | Floats | Mask) -> Any:
             spread = np.zeros(len(words), values.dtype)
             spread[starts] = values
             return spread
 
-        so_far = ((is_complete + 2 * is_waiting) * (before < COLON)).astype(np.uint8)
+        so_far = ((is_complete + 2 * is_waiting) * ~opens_unit.take(starts)).astype(np.uint8)
         link = links.take(phrases.of_word) * ~at_starts(np.ones(len(starts), np.bool_))
         return Clauses(
-            units,
-            kinds=at_starts((links * len(Mood) + moods) * is_swappable),
-            can_lead=at_starts(can_lead),
-            ease=at_starts(ease.astype(np.float32)),
+            Runs.opening_at(opens_unit | at_starts(stands_alone & can_stop)),
+            kinds=at_starts(kinds),
+            lead_kinds=at_starts(lead_kinds),
+            can_stop=at_starts(can_stop),
+            ease=at_starts((ease / 2).astype(np.float32)),
+            lead_ease=at_starts(lead_ease.astype(np.float32)),
             joints=(words.forms, shifted(words.forms, -1), shifted(words.forms, -2)),
             states=so_far.take(phrases.of_word) * 8 + link * 2 + phrases.seen_before(is_finite),
             outlooks=(asks + 2 * is_clause).astype(np.uint8).take(phrases.of_word),

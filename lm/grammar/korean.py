@@ -58,11 +58,15 @@ class Korean(Grammar):
         endings[(endings == Ending.NONE) & is_stopped] = Ending.NOUN
         ended = shifted(endings, 1) * (before != SENTENCE_END) * ~self._leans.take(words.stems)
         asked = shifted(words.asks, 1)
+        kinds = (2 * ended.astype(np.int64) + asked) * (ended > 0)
+        ease = np.float32(_EASE_WITH_NO_PAUSE / 2) * (before == RUNS_ON)
         return Clauses(
             units,
-            kinds=(2 * ended.astype(np.int64) + asked) * (ended > 0),
-            can_lead=np.ones(len(words), np.bool_),
-            ease=np.where(before == RUNS_ON, np.float32(_EASE_WITH_NO_PAUSE), np.float32(0)),
+            kinds=kinds,
+            lead_kinds=kinds,
+            can_stop=np.zeros(len(words), np.bool_),
+            ease=ease,
+            lead_ease=ease,
             joints=(shifted(words.forms, 1), shifted(words.forms, 2), words.forms),
             states=np.zeros(len(words), np.uint8),
             outlooks=np.zeros(len(words), np.uint8),

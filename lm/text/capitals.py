@@ -24,6 +24,7 @@ _ENGLISH_I = ("I", "I'm", "I'll", "I've", "I'd")
 _ENGLISH_WORDS = {"the", "and", "of", "you", "that", "with", "is", "was", "it", "my", "have"}
 _TOKENS_TO_TELL_ENGLISH = 200
 _TURKISH = BY_NAME["turkish"]
+_STOPS_TO_SHOW_A_HABIT = 0.2  # for each line
 
 
 def _no_counts() -> Ints:
@@ -125,7 +126,11 @@ class Capitals:
     @property
     def follows_stops(self) -> bool:
         """Whether a capital follows a stop inside a line."""
-        return not len(self.openings) or _mostly(self.openings[2:], self.opens_lines)
+        if not len(self.openings):
+            return True
+        # Where a text was cut into sentences, the few stops left inside them show no habit.
+        is_telling = self.openings[2:].sum() > _STOPS_TO_SHOW_A_HABIT * self.openings[:2].sum()
+        return _mostly(self.openings[2:] * is_telling, self.opens_lines)
 
 
 class FormIndex:

@@ -148,14 +148,13 @@ def stresses(phones: Phones) -> str:
     return "".join([phone[-1] for phone in phones if phone[-1] in "012"])
 
 
-def rhyme_of(word: str) -> tuple[Phones, str] | None:
-    """The sounds from its last stressed vowel on, and the sound before them: two words rhyme if
-    they share the first and not the second. None if that depends on its meaning, as in `tear`."""
-    found = set()
+def rhymes_of(word: str) -> list[tuple[Phones, str]]:
+    """For each way to say a word that ends on a stress, the usual first: the sounds from that vowel
+    on, and the sound before them. Two words rhyme if they share the first and not the second."""
+    found = []
     for phones in pronunciations(word):
-        stressed = [place for place, phone in enumerate(phones) if phone[-1] in "12"]
-        if stressed:
-            start = stressed[-1]
-            sounds = tuple(phone.rstrip("012") for phone in phones[start:])
-            found.add((sounds, "".join(phones[start - 1 : start]) if start else ""))
-    return min(found) if len({sounds for sounds, _ in found}) == 1 else None
+        vowels = [place for place, phone in enumerate(phones) if phone[-1].isdigit()]
+        if vowels and not phones[start := vowels[-1]].endswith("0"):
+            sounds = tuple(phone.rstrip("12") for phone in phones[start:])
+            found.append((sounds, phones[start - 1] if start else ""))
+    return found

@@ -1,5 +1,7 @@
 """Poems: the writer drafts sentences in metre, and stanzas are filled with those that rhyme."""
 
+import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
@@ -15,7 +17,7 @@ from lm.progress import Progress
 from lm.ragged import Ragged
 from lm.text.capitals import capitalise
 from lm.verse import forms
-from lm.verse.dictionary import rhyme_of
+from lm.verse.dictionary import pronunciations, rhymes_of
 from lm.verse.forms import Stanza
 from lm.verse.prosody import NO_RHYME, Metre, Prosody
 from lm.verse.scanning import scan
@@ -37,6 +39,9 @@ _WHIM = 0.6
 _SHARES_OF_A_SUBJECT = (1 / 6000, 1 / 400)  # of the words: neither too rare nor too common
 _FOR_THE_SUBJECT = 1.2
 _FOR_A_RELATED_WORD = 1.2  # times its lift
+_LAST_WORD = re.compile(r"(\w[\w'-]*\w|\w)\W*$")
+_FOR_A_MUST = 10.0
+_FOR_A_RHYME_AGAIN = -0.5  # for each earlier line of the call that ended on that word
 _FOR_A_NAME = -0.8
 _FOR_A_CHANGE_OF_TONE = -1.0
 _SHARE_OF_NO_THING = 0.17  # of its uses, in which it is an adjective or a form of address
@@ -60,6 +65,10 @@ class Commission:
     about: Phrases
     rhyme: str | None
     steering: Steering
+
+    @property
+    def sets_the_first_line(self) -> bool:
+        return self.opening != FRESH or self.rhyme is not None
 
 
 class Poet:
@@ -110,7 +119,7 @@ class Poet:
         random: "np.random.Generator",
     ) -> list[Verses]:
         """The looser joints are tried only when the better ones run out."""
-        is_first = not poem.chosen and (asked.opening != FRESH or asked.rhyme is not None)
+        is_first = not poem.chosen and (asked.sets_the_first_line or bool(asked.about))
         plans = [stanza.plans[place] for place in random.permutation(len(stanza.plans))]
         plans = [plan for plan in plans if not is_first or len(plan[0].lines) != 2]
         attempts = [(joint, plan) for joint in Joint for plan in plans]
@@ -140,13 +149,20 @@ class Poet:
         said: set[str],
         random: "np.random.Generator",
     ) -> list[Verses]:
-        """Only the first sentence takes the prefix and the rhyme that were asked for."""
+        """The first sentence takes the prefix and the rhyme that were asked for, or else names the
+        subject."""
         voice = self._voice
         wishes = poem.wishes if is_first else poem.wishes._replace(may_end=None)
+        must_name_it = is_first and not asked.sets_the_first_line
+        if must_name_it:
+            named = bounds_of(np.isin(self._material.words.stems, poem.subject))
+            wishes = wishes._replace(merit_before=wishes.merit_before + _FOR_A_MUST * named)
         opening = voice.in_text(asked.opening) if is_first else FRESH
         scansion = scan(opening.text)
         typed = scansion.syllables
         if metre.is_iambic and scansion.scans:
+            if asked.rhyme is not None:
+                raise OptionError("the first line is whole already, so its rhyme cannot be chosen")
             return [self._typed_line(opening.text)]
         if typed >= metre.lines[0]:
             raise OptionError(f"the line takes {metre.lines[0]} syllables, and has {typed} already")
@@ -172,11 +188,18 @@ class Poet:
             {line.text: line for line in write(brief, poem.sentences_wanted, random)}.values()
         )
         described = self._described(found, metre, typed, poem.subject)
-        return [one for one in described if said.isdisjoint(one.lines)]
+        last_words = Counter(map(_last_word, said))
+        return [
+            one._replace(
+                merit=one.merit + _FOR_A_RHYME_AGAIN * last_words[_last_word(one.lines[-1])]
+            )
+            for one in described
+            if said.isdisjoint(one.lines) and (one.names_the_subject or not must_name_it)
+        ]
 
     def _typed_line(self, text: str) -> Verses:
         """A person's own line, which later lines may rhyme with."""
-        sounds, onset = rhyme_of(_last_word(text)) or ((), "")
+        sounds, onset = [*rhymes_of(_last_word(text)), ((), "")][0]
         rhyme = Rhyme(self._prosody.rhymes[2].get(sounds, NO_RHYME), onset)
         return Verses((text,), 0, (rhyme,), frozenset(), False)
 
@@ -241,10 +264,10 @@ class Poet:
 
     def _rhyming_with(self, text: str) -> Mask:
         word = _last_word(text)
-        if (rhyme := rhyme_of(word)) is None:
-            raise LmError(
-                f"the dictionary has no one way to say {word!r}, so nothing rhymes with it"
-            )
+        if not rhymes_of(word):
+            why = "ends on a weak syllable" if pronunciations(word) else "is not in the dictionary"
+            raise LmError(f"{word!r} {why}, so no line of pentameter rhymes with it")
+        rhyme = rhymes_of(word)[0]
         sounds, onsets, numbers = self._prosody.rhymes
         return (sounds == numbers.get(rhyme[0], len(numbers))) & (np.array(onsets) != rhyme[1])  # type: ignore[no-any-return]
 
@@ -253,7 +276,7 @@ class Poet:
         voice = self._voice
         if asked.about:
             return [int(voice.text_ids[phrase[0]]) for phrase in asked.about]
-        if asked.opening != FRESH or asked.rhyme is not None or not len(self._subjects):
+        if asked.sets_the_first_line or not len(self._subjects):
             return []
         return [int(random.choice(self._subjects))]
 
@@ -283,12 +306,17 @@ class Poet:
         if self._groups.any() and own is None:
             groups = self._groups.take(words.sentences)
             of_word[groups != random.choice(groups)] += _FOR_A_CHANGE_OF_TONE
+        if len(parts := self._voice.parts) > 1:  # each poem is mostly by one part of a mixture
+            shares = np.array([part.share for part in parts])
+            sentences = parts[random.choice(len(parts), p=shares / shares.sum())].sentences
+            assert sentences is not None
+            of_word[~sentences.take(words.sentences)] += _FOR_A_CHANGE_OF_TONE
         return np.append(0, of_word.cumsum(dtype=np.float64))
 
 
 def _last_word(text: str) -> str:
-    words = scan(text).words
-    return words[-1].text.lower().replace("’", "'") if words else text
+    found = _LAST_WORD.search(text.lower().replace("’", "'"))
+    return found[1] if found else text
 
 
 def _after(opening: Opening, drafter: Drafter, count: int, random: "np.random.Generator") -> Drafts:
@@ -300,5 +328,9 @@ def _why_not(asked: Commission, has_written: bool) -> str:
         return f"the corpus has no way to finish {asked.opening.text!r} as a {asked.form}"
     if asked.rhyme is not None:
         return f"the corpus has too few lines that rhyme with {asked.rhyme!r} for a {asked.form}"
+    if asked.about and not has_written:
+        return (
+            f"the corpus has too few phrases with that word that keep the metre of a {asked.form}"
+        )
     another = "another" if has_written else "a"
     return f"the corpus has too few phrases that keep the metre to fill {another} {asked.form}"

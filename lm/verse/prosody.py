@@ -13,7 +13,7 @@ from lm.grammar.english_words import Role, among
 from lm.grammar.korean import Korean
 from lm.grammar.words import COMMA, RUNS_ON, Runs, shifted
 from lm.text.tokenizers import JOINER
-from lm.verse.dictionary import Phones, is_listed, pronunciations, rhyme_of, stresses
+from lm.verse.dictionary import Phones, is_listed, pronunciations, rhymes_of, stresses
 from lm.verse.scanning import PENTAMETER, misplaced
 from lm.writing.material import Material
 
@@ -169,8 +169,10 @@ class Prosody:
         numbers: dict[Phones, int] = {}
         rhymes, onsets = np.full(len(self._spelled), NO_RHYME), [""] * len(self._spelled)
         for token, (word, pattern) in enumerate(zip(self._spelled, self._patterns, strict=True)):
-            if pattern.endswith("1") and (found := rhyme_of(word)):
-                rhymes[token], onsets[token] = numbers.setdefault(found[0], len(numbers)), found[1]
+            found = dict(rhymes_of(word)) if pattern.endswith("1") else {}
+            if len(found) == 1:  # a word with two, such as `wind`, may be meant either way
+                ((sounds, onsets[token]),) = found.items()
+                rhymes[token] = numbers.setdefault(sounds, len(numbers))
         return rhymes, onsets, numbers
 
 

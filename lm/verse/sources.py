@@ -104,10 +104,10 @@ class MetricalSplicer:
         rows = (fits & (cuts >= second.start) & (cuts < second.stop)).nonzero()[0]
         ends, begins, offsets, cuts = (one.take(rows) for one in (ends, begins, offsets, cuts))
         start, stop = tails.starts.take(begins), heads.stops.take(ends)
-        merits = material.merits(start, stop) + material.clauses.ease.take(start) / 2
+        merits = material.merits(start, stop) + material.clauses.ease.take(start)
         as_tails = replace(tails.take(begins), stops=stop, merits=merits)
         as_heads = replace(
-            heads.take(ends), starts=start, merits=material.clauses.ease.take(stop) / 2
+            heads.take(ends), starts=start, merits=material.clauses.lead_ease.take(stop)
         )
         return self._keeping(metre, as_tails, offsets, offsets)[0], as_heads.set_apart(cuts)
 

@@ -8,19 +8,19 @@ import numpy as np
 
 from lm.arrays import Floats, Ints, Mask, bounds_of, scramble
 from lm.grammar.languages import grammar_of
-from lm.grammar.words import COMMA, SEMICOLON, SENTENCE_END, STOP, Marks, Words
+from lm.grammar.words import COMMA, SEMICOLON, SENTENCE_END, STOP, Marks, Words, shifted
 from lm.text.addresses import in_address
 from lm.text.text import Text
 
 # In log odds that a line makes sense, as blind readers rated pieces with each of these.
-_FOR_A_WORD = -0.015
+_FOR_A_WORD = -0.06
 _FOR_A_CONTENT_WORD = -0.06
 _FOR_A_RUN_OF_WORDS = -0.3
 _FOR_A_THIRD_PERSON = -0.3  # which the other piece is unlikely to explain
 THIRD_PERSONS = 0b11100
 # Stock phrases make sense most easily, so variety has to be paid for: by each word that a
 # reader is unlikely to have met yet.
-_FOR_A_FRESH_WORD = 0.22
+_FOR_A_FRESH_WORD = 0.1
 _WORDS_IN_A_SITTING = 3000
 _MOST_TOKENS_IN_A_WORD = 4  # more is Korean typed without its spaces
 _SHARE_OF_AN_EVERYDAY_WORD = 1 / 1500
@@ -44,6 +44,14 @@ class Material:
         self.clauses = self.grammar.clauses(self.words)
 
     @cached_property
+    def freshness(self) -> Floats:
+        """For each token that begins a word: how much likelier than the average word it is to be
+        new to a reader."""
+        counts, words = self.grammar.counts, max(len(self.words), 1)
+        chances = np.exp(-counts * _WORDS_IN_A_SITTING / words)
+        return (chances - chances @ counts / words) * self.marks.begins_word
+
+    @cached_property
     def word_classes(self) -> Ints:
         return self.grammar.word_classes(self.words)
 
@@ -57,6 +65,7 @@ class Material:
         is_bare = is_last & (closers == 0) & (has_mark == 0)
         is_habit = is_bare.sum() > _BARE_ENDINGS_TO_BE_A_HABIT * is_last.sum()
         is_closed = (words.pauses >= SEMICOLON) & (np.maximum(closers, has_mark) >= SEMICOLON)
+        is_closed |= shifted(self.clauses.can_stop, -1)
         if not is_habit:
             return is_closed
         closes = np.bincount(words.endings, words.pauses >= STOP) / np.bincount(words.endings).clip(
@@ -117,8 +126,7 @@ class Material:
     def _merit_before(self) -> Floats:
         words, grammar = self.words, self.grammar
         of_stem = _FOR_A_WORD + _FOR_A_CONTENT_WORD * grammar.is_content
-        freshness = np.exp(-grammar.counts * _WORDS_IN_A_SITTING / max(len(words), 1))
-        of_stem += _FOR_A_FRESH_WORD * (freshness - freshness @ grammar.counts / max(len(words), 1))
+        of_stem += _FOR_A_FRESH_WORD * self.freshness
         merits = of_stem.take(words.stems)
         merits[self.clauses.agreement & THIRD_PERSONS > 0] += _FOR_A_THIRD_PERSON
         merits[words.letter_stops - words.firsts > _MOST_TOKENS_IN_A_WORD] += _FOR_A_RUN_OF_WORDS

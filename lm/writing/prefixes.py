@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from lm.arrays import Floats, Ints, Mask, run_bounds
-from lm.grammar.words import COLON, RUNS_ON, Words
+from lm.grammar.words import COLON, RUNS_ON, STOP, Words
 from lm.text.vocabulary import END, UNKNOWN
 from lm.writing.drafts import Opening
 from lm.writing.material import Material
@@ -95,9 +95,10 @@ def fitting_places(material: Material, opening: Opening) -> Fits | None:
     is_alike = material.word_classes[:-1] == classes[-2]
     if pause != RUNS_ON:  # then the clause matters more than its last word
         is_alike = words.pauses[:-1] == pause
+    is_nearly_over = is_alike & (words.pauses[1:] >= STOP)  # for a line with one word to go
     is_alike &= clauses.states[1:] == own.states[-1]
     is_same = words.forms[:-1] == typed.forms[-2]
-    found = [1 + _spread_out(is_same), 1 + _spread_out(is_alike)]
+    found = [1 + _spread_out(one) for one in (is_same, is_alike, is_nearly_over)]
     if len(typed) > 2:  # those with the same two words are too good to miss
         found.append(2 + _spread_out(is_same[1:] & (words.forms[:-2] == typed.forms[-3])))
     places = np.sort(np.concatenate(found))

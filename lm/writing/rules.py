@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 
 import numpy as np
 
-from lm.arrays import Ints, Mask
+from lm.arrays import Ints, Mask, run_numbers, scramble
 from lm.index.copies import COPIED_SHARE, copied_shares
 from lm.index.suffix_array import TextIndex
 from lm.text.addresses import in_address
@@ -78,6 +78,15 @@ def no_piece_of(lines: Iterable[Line]) -> Rule:
     """It neither starts nor ends where one of these did."""
     used = [line.draft.ends[0] for line in lines if not line.drafts.are_walks]
     return lambda drafts: np.isin(drafts.ends, used).sum(axis=1) == 0
+
+
+def no_phrase_twice(drafts: Drafts) -> Mask:
+    """Two pieces that share three tokens in a row are likely to say the same."""
+    tokens, owners = drafts.tokens.values.astype(np.int64), run_numbers(drafts.tokens.bounds)
+    places = (owners[2:] == owners[:-2]).nonzero()[0]
+    phrases = scramble(tokens[places] << 42 ^ tokens[places + 1] << 21 ^ tokens[places + 2])
+    keys = np.sort(owners.take(places) << 40 | (phrases >> np.uint64(24)).view(np.int64))
+    return np.bincount(keys[1:][keys[1:] == keys[:-1]] >> 40, minlength=len(drafts)) == 0  # type: ignore[no-any-return]
 
 
 def for_walks(rule: Rule) -> Rule:

@@ -132,9 +132,11 @@ class Seams(NamedTuple):
 def find_seams(material: Material, joint: Joint) -> Seams:
     words, clauses = material.words, material.clauses
     if joint == Joint.CLAUSE:
-        cuts = clauses.kinds.nonzero()[0].astype(np.int32)
-        kinds = clauses.kinds.take(cuts).astype(np.int64)
-        return _seams_at(material, cuts, kinds, clauses.joints, clauses.can_lead.take(cuts))
+        cuts = (clauses.kinds | clauses.lead_kinds).nonzero()[0].astype(np.int32)
+        leads, follows = clauses.lead_kinds.take(cuts), clauses.kinds.take(cuts)
+        return _seams_at(
+            material, cuts, leads.astype(np.int64), follows.astype(np.int64), clauses.joints
+        )
     last = shifted(words.forms, 1)
     may_cut = words.pauses_before < COLON
     if joint == Joint.WORD:
@@ -149,28 +151,40 @@ def find_seams(material: Material, joint: Joint) -> Seams:
         joints = (words.forms, last, shifted(words.forms, -1))
     kinds = ((kinds << 3 | words.pauses_before) << 6 | clauses.states) << 2 | clauses.outlooks
     cuts = may_cut.nonzero()[0].astype(np.int32)
-    return _seams_at(material, cuts, kinds.take(cuts), joints, np.ones(len(cuts), np.bool_))
+    return _seams_at(material, cuts, kinds.take(cuts), kinds.take(cuts), joints)
 
 
 def _seams_at(
-    material: Material, cuts: Ints, kinds: Ints, joints: tuple[Ints, ...], can_lead: Mask
+    material: Material, cuts: Ints, head_kinds: Ints, tail_kinds: Ints, joints: tuple[Ints, ...]
 ) -> Seams:
-    units, words = material.clauses.units, material.words
-    starts, stops = units.start_of(np.maximum(cuts - 1, 0)), units.stop_of(cuts)
-    shared = (words.sentences.take(cuts), kinds, np.column_stack([j.take(cuts) for j in joints]))
+    """A kind of 0 means that there is no such piece."""
+    clauses, words = material.clauses, material.words
+    lasts = np.maximum(cuts - 1, 0)
+    starts, stops = clauses.units.start_of(lasts), clauses.units.stop_of(cuts)
+    columns = np.column_stack([joint.take(cuts) for joint in joints])
     before = material.agreement(starts, cuts), material.subjects(starts, cuts)
     after = material.agreement(cuts, stops), material.subjects(cuts, stops)
-    ease = material.clauses.ease.take(cuts) / 2
+
     is_midway = words.pauses_before.take(starts) < SENTENCE_END
-    head_merits = (
-        material.merits(starts, cuts) + ease + np.float32(_FOR_STARTING_MIDWAY) * is_midway
-    )
-    heads = Pieces(starts, cuts, cuts, *shared, head_merits, *before, *after)
-    tails = Pieces(cuts, stops, cuts, *shared, material.merits(cuts, stops) + ease, *after, *before)
-    can_lead = can_lead & (words.pauses_before.take(cuts) < SENTENCE_END)
-    can_lead &= ~material.has_quote(starts, cuts + 1)
-    can_lead &= ~material.marks.breaks_off.take(words.ids.take(words.stops.take(cuts - 1) - 1))
-    can_follow = material.can_close.take(stops - 1) & ~material.has_quote(cuts, stops)
+    merits = material.merits(starts, cuts) + clauses.lead_ease.take(cuts)
+    merits[is_midway] += _FOR_STARTING_MIDWAY
+    sentences = words.sentences.take(lasts)
+    heads = Pieces(starts, cuts, cuts, sentences, head_kinds, columns, merits, *before, *after)
+    last_tokens = words.ids.take(words.stops.take(lasts) - 1)
+    can_lead = (head_kinds != 0) & (cuts > 0) & ~material.marks.breaks_off.take(last_tokens)
+    # Where a quote or a sentence ended, a mark must be left to show it.
+    is_cut_short = words.quoted.take(lasts) | (words.pauses.take(lasts) == SENTENCE_END)
+    can_lead &= ~is_cut_short | (material.marks.pause.take(last_tokens) > 0)
+    can_lead &= (words.pauses.take(lasts) < SENTENCE_END) | material.marks.codec.is_stop[
+        last_tokens
+    ]
+    can_lead &= ~material.has_quote(starts, cuts)
+
+    merits = material.merits(cuts, stops) + clauses.ease.take(cuts)
+    sentences = words.sentences.take(cuts)
+    tails = Pieces(cuts, stops, cuts, sentences, tail_kinds, columns, merits, *after, *before)
+    can_follow = (tail_kinds != 0) & material.can_close.take(stops - 1)
+    can_follow &= ~material.has_quote(cuts, stops)
     return Seams(
         heads.where(can_lead & (heads.lengths <= _LONGEST_PIECE)),
         tails.where(can_follow & (tails.lengths <= _LONGEST_PIECE)),
@@ -211,6 +225,7 @@ def best_partners(
     """For heads, among a row of tails each, or the other way round. Gives the rows that found one,
     their partners, and the merits of those joins with some luck added."""
     allowed = allowed & (partners.kinds.take(candidates) == drawn.kinds[:, None])
+    allowed &= partners.cuts.take(candidates) != drawn.cuts[:, None]  # the text itself
     allowed &= partners.sentences.take(candidates) != drawn.sentences[:, None]
     cells = allowed.ravel().nonzero()[0]
     pair = drawn.take(cells // allowed.shape[1]), partners.take(candidates.take(cells))

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lm.arrays import Floats, Ints, Mask, bounds_of, largest, run_bounds
+from lm.arrays import Floats, Ints, Mask, bounds_of, largest, run_bounds, run_numbers
 from lm.index.copies import COPIED_SHARE
 from lm.writing.drafts import Drafter, Drafts, Opening, Source, blend, pooled
 from lm.writing.material import Material
@@ -18,11 +18,16 @@ from lm.writing.steering import Steering
 
 _FEWEST_WORDS = 7  # fewer leave little room for two pieces that are both worth reading
 _LEAST_CHARACTERS_A_WORD = 3
-_CHOICE = 8
+_CHOICE = 14
 _LUCK = 0.35  # in log odds, so that a head does not always get the same tail
 _HEADS_FOR_VARIETY = 100  # with fewer clauses to start from, joins within clauses fill in
 _HEADS_TO_BE_MIXED = 10  # a smaller part would get no say; a walk gives it its share
 _SHARE_TO_KEEP_APART = 0.1  # a label this large, such as a sentiment, is never mixed with another
+_PRICES_OF_FRESHNESS = (0, 0.05, 0.1, 0.15, 0.2, 0.3, 0.4, 0.5)
+# How many fewer fresh words a line may have than as many words of the text. Where the heads are
+# few, they recur, and none can be spared.
+_FRESH_WORDS_TO_SPARE = 0.45
+_HEADS_TO_SPARE_NONE = 1900
 _PLACES_AFTER_A_PREFIX = 300
 _DRAWS_OF_A_PIECE = 5  # at once
 _FOR_THE_SUBJECT_LAST = -1.0  # in a remark
@@ -127,9 +132,17 @@ class Splicer:
                 else:
                     drafters.append(self._after(fits, both, about, order, addresses, first))
                 shares.append(self._parts[first].share * self._parts[second].share)
-            return blend(drafters, shares)
+            blended = blend(drafters, shares)
+            return (
+                blended
+                if fits or about is not None
+                else partial(self._varied, blended, choice, spare)
+            )
 
         heads = min(len(one.heads) for one in self.seams(Joint.CLAUSE, addresses))
+        spare = _FRESH_WORDS_TO_SPARE * (
+            1 - _HEADS_TO_SPARE_NONE / max(heads, _HEADS_TO_SPARE_NONE)
+        )
         if len(self._parts) > 1 and heads < _HEADS_TO_BE_MIXED:
             return
         share = min(1, heads / _HEADS_FOR_VARIETY) / max(1, steering.temperature)
@@ -140,6 +153,19 @@ class Splicer:
                 blend([drafter(Joint.CLAUSE), drafter(Joint.WORD)], [share, 1 - share]), choice
             )
         yield Source(drafter(Joint.WORD), choice)
+
+    def _varied(
+        self, drafter: Drafter, choice: int, spare: float, count: int, random: "np.random.Generator"
+    ) -> Drafts:
+        """Pays just enough for fresh words that the best drafts have about the text's share."""
+        drafts = drafter(count, random)
+        of_token = self.material.freshness.take(drafts.tokens.values)
+        fresh = np.bincount(run_numbers(drafts.tokens.bounds), of_token, len(drafts))
+        for price in _PRICES_OF_FRESHNESS:
+            merits = drafts.merits + price * fresh
+            if fresh.take(largest(merits, count // choice)).sum() >= -spare * (count // choice):
+                break
+        return replace(drafts, merits=merits)
 
     def remarks(self, opening: Opening, about: Ints | None, steering: Steering) -> Source:
         """A clause on the subject, joined to one that says so little that it goes with any.
@@ -156,7 +182,7 @@ class Splicer:
             ending = replace(ending, merits=ending.merits + np.float32(_FOR_THE_SUBJECT_LAST))
             drafters.append(partial(self._join, self.holding(heads, about), plain.tails, order))
             drafters.append(partial(self._join, ending, plain.heads, order))
-        return Source(pooled(drafters), _CHOICE)
+        return Source(pooled(drafters), _CHOICE // 2)
 
     @cached_property
     def _plain(self) -> list[Seams]:

@@ -108,7 +108,8 @@ class Voice:
 
     @cached_property
     def subjects(self) -> Subjects:
-        return subjects_of(self.fit.codec, self.fit.backoff)
+        found = subjects_of(self.fit.codec, self.fit.backoff)
+        return found._replace(worths=found.worths * ~self.fit.address_parts)
 
     @cached_property
     def topics(self) -> Topics:
@@ -171,6 +172,7 @@ class Voice:
             rules.not_rambling(codec, steering),
             rules.not_choppy(finisher, self._pauses_a_word),
             finisher.needs_no_mending,
+            *[rules.no_phrase_twice] * (self.splicer_for(steering) is not None),
         ]
         return Brief(sources, finisher, required, wanted, polish)
 

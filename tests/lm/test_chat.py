@@ -82,7 +82,7 @@ def test_a_question_that_was_often_answered_gets_those_answers(friends, tmp_path
 
 def test_a_voice_says_only_its_own_words_and_no_address(friends):
     chat = friends.chat(1)
-    messages = ["The zebra number 2 escaped sadly.", "zebra?", "what is your mail?", "hey"] * 5
+    messages = ["The zebra number 2 escaped sadly.", "zebra?", "what is your mail?", "ok"] * 5
     said = " ".join(chat.reply(message).text for message in messages)
     assert set(words(said)) <= set(
         words(" ".join([*HER_ANSWERS, "good i saw it on the news mail"]))
@@ -145,3 +145,32 @@ def test_two_people_of_a_chat_make_a_scene(friends):
     speeches = friends.scene("Bob", "Ann", 4, seed=1)
     assert [speech.speaker for speech in speeches] == ["Bob", "Ann"] * 2
     assert "zebra" not in " ".join(speech.text for speech in speeches[1::2])
+
+
+def test_a_voice_that_never_greets_says_the_greeting_back(friends):
+    assert friends.chat(1).reply("Hello there!") == ("hello", False)
+
+
+def test_an_ordinary_word_is_not_taken_for_a_name(bard):
+    chat = bard.chat(1)
+    chat.reply("call me later")
+    assert "later" not in chat.reply("What is my name?").text.lower()
+
+
+def test_a_standing_subject_is_in_every_reply(bard):
+    chat = bard.chat(1, about="horse")
+    assert all("horse" in chat.reply(message).text for message in ("Hello", "Really?", "qxzzy"))
+
+
+def test_a_small_voice_speaks_of_the_subject_in_its_own_sentence(bard):
+    reply = bard.refit(label="Juliet").chat(1).reply("Is this a dagger?")
+    assert "dagger" in reply.text
+
+
+def test_no_part_of_an_address_is_said_back():
+    model = lm.train(["They may find me at @JohnDoe today.", "They may find me at home now."] * 3)
+    assert "john" not in " ".join(replies(model, "@JohnDoe") + replies(model, "JohnDoe")).lower()
+
+
+def test_a_corpus_with_no_words_still_answers():
+    assert lm.train(["😀 😀", "🎉"]).chat(1).reply("hello cat").text

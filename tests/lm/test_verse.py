@@ -3,7 +3,7 @@ import re
 import pytest
 
 import lm
-from lm.verse.dictionary import pronunciations, rhyme_of, stresses
+from lm.verse.dictionary import pronunciations, rhymes_of, stresses
 from tests.lm import metre
 from tests.lm.test_generation import unmarked_copies, words
 
@@ -56,11 +56,18 @@ def test_each_stanza_closes_and_some_sentences_run_over(sonnets):
 def test_a_subject_is_kept(bard):
     poems = bard.verse(4, "sonnet", about="night", seed=1)
     assert all(words(poem.text).count("night") >= 2 for poem in poems)
-    assert all("sword" in words(line) for line in lines_of(bard.verse(5, about="sword", seed=1)))
+    assert all("dagger" in words(line) for line in lines_of(bard.verse(5, about="dagger", seed=1)))
 
 
 @pytest.mark.parametrize(
-    "prefix", ["My lord, I", "Shall I compare thee to a", "Good night.", "The"]
+    "prefix",
+    [
+        "My lord, I",
+        "Shall I compare thee to a",
+        "Good night.",
+        "The",
+        "But soft, what light through",
+    ],
 )
 def test_a_line_is_finished_in_metre(bard, prefix):
     lines = lines_of(bard.verse(3, prefix=prefix, seed=1))
@@ -121,6 +128,13 @@ def test_a_seed_repeats(bard):
         ("bard", {"form": "haiku", "rhyme": "day"}, "does not rhyme"),
         ("bard", {"form": "ode"}, "unknown form"),
         ("bard", {"rhyme": "zzyzxq"}, "dictionary"),
+        ("bard", {"rhyme": "morrow"}, "weak syllable"),
+        (
+            "bard",
+            {"rhyme": "day", "prefix": "I left my keys upon the bus tonight"},
+            "whole already",
+        ),
+        ("bard", {"about": "love", "avoid": ["love"]}, "with that word"),
         ("bard", {"rhyme": "sixth"}, "too few lines that rhyme"),
         ("bard", {"prefix": "never " * 6}, "has 12 already"),
         ("foxes", {}, "English or Korean"),
@@ -158,9 +172,22 @@ def test_elisions_and_old_forms(word, expected):
     assert list(dict.fromkeys(map(stresses, pronunciations(word)))) == expected
 
 
-def test_a_word_with_two_sounds_is_no_rhyme():
-    assert rhyme_of("wind") is None
-    assert rhyme_of("kiss'd")[0] == rhyme_of("mist")[0]
+def test_a_word_with_two_sounds_ends_no_line_but_can_be_asked_for(bard):
+    assert rhymes_of("kiss'd")[0][0] == rhymes_of("mist")[0][0]
+    assert "wind" not in [
+        words(line)[-1] for line in lines_of(bard.verse(30, rhyme="mind", seed=1))
+    ]
+    assert all(
+        metre.rhyme("again", line) for line in lines_of(bard.verse(3, rhyme="again", seed=1))
+    )
+
+
+def test_a_mixture_writes_verse_by_its_weights(bard):
+    voices = [bard.refit(label=f"play={play}") for play in ("Hamlet", "Othello")]
+    for weights, play in (([99, 1], "Hamlet"), ([1, 99], "Othello")):
+        own = bard.refit(label=f"play={play}").only_label()
+        lines = lines_of(lm.mix(voices, weights).verse(8, seed=1))
+        assert sum(len(own.explain(line)) == 2 for line in lines) >= 7
 
 
 def test_an_unknown_word_is_learned_from_the_lines_that_hold_it(bard):

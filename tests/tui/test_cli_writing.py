@@ -19,7 +19,7 @@ def test_chat_marks_a_copied_reply(tmp_path):
 
 
 def test_chat_leaves_a_new_reply_unmarked():
-    said = process("chat romeo --seed 1", "Do you love me?\n")
+    said = process("chat romeo --seed 1", "Tell me of the night.\n")
     assert said.out
     assert "copied" not in said.err
 
