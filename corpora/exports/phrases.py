@@ -15,8 +15,9 @@ _FILE = r"[^\n]{1,200}\.\w{2,5}"
 
 # Nothing marks the end of messages that were copied into another.
 PASTED = rf"\[(?:{DATED}|{YEARLESS}){PART_OF_DAY}\] [^\n]{{1,300}}?:\s[\s\S]*"
-BLOCK_QUOTE = r"(?m)^>(?:>> [\s\S]*| .*)"
-SLACK_QUOTE = r"(?m)^>(?:>>[\s\S]*|(?![_.:]?[<(]).*)"  # It needs no space, but `>_<` is a face.
+_QUOTE_MARK = r">(?<![^\n]>)"  # at the start of a line, and quicker to find than `^>`
+BLOCK_QUOTE = rf"{_QUOTE_MARK}(?:>> [\s\S]*| .*)"
+SLACK_QUOTE = rf"{_QUOTE_MARK}(?:>>[\s\S]*|(?![_.:]?[<(]).*)"  # but not the face `>_<`
 TWITTER_QUOTE = r"\b[RMQ]T:? ?@\w+[:\s][\s\S]+|[\"“]@\w+: (?:[\s\S]*[\"”]|[\s\S]*)"
 
 _WHATSAPP_DELETED = _any(

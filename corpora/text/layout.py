@@ -52,14 +52,15 @@ class Lines:
         # Roughly in columns: a Hangul syllable, of three bytes, takes two.
         self.width = np.array([(len(line) + len(line.encode())) // 2 for line in shapes])
         self.indent = np.array([len(line) - len(line.lstrip()) for line in shapes])
-        self.ended = _mask(mark in STOPS for mark in marks)
-        self.paused = _mask(mark in _PAUSES for mark in marks)
+        self.ended = _mask(map(STOPS.__contains__, marks))
+        self.paused = _mask(map(_PAUSES.__contains__, marks))
         self.small = _mask(map(str.islower, firsts))  # It starts with a small letter.
         self.capitals = _mask(map(str.isupper, shapes))
-        self._caseless = self.capitals | _mask(c.isalpha() and c.lower() == c for c in firsts)
-        self._closed = _mask(mark in _KOREAN_ENDINGS for mark in marks)
-        self._several = _mask(map(bool, map(_INNER_END.search, shapes)))  # sentences
-        steps = np.diff(np.flatnonzero(_mask(map(bool, lines))), append=2 * len(lines) + 2)
+        uncapitalised = {c for c in set(firsts) if c.isalpha() and c.lower() == c}
+        self._caseless = self.capitals | _mask(map(uncapitalised.__contains__, firsts))
+        self._closed = _mask(map(_KOREAN_ENDINGS.__contains__, marks))
+        self._several = _mask(map(_INNER_END.search, shapes))  # sentences
+        steps = np.diff(np.flatnonzero(_mask(lines)), append=2 * len(lines) + 2)
         self.joined: Mask = steps == 1  # No blank line parts it from the next.
         if self.text and not self.joined.any():
             self.joined = steps == 2  # if it is double-spaced
@@ -154,7 +155,7 @@ def below(facts: Numbers) -> Numbers:
     return np.roll(facts, -1)
 
 
-def _mask(facts: Iterable[bool]) -> Mask:
+def _mask(facts: Iterable[object]) -> Mask:
     return np.fromiter(facts, np.bool_)
 
 

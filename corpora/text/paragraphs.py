@@ -25,7 +25,7 @@ class Paragraphs:
         margin = lines.margin()
         fresh = ~below(lines.small)
         indented = below(lines.indent) > lines.indent
-        listed = np.array([bool(_LIST_ITEM.match(line)) for line in lines.text])
+        listed = np.fromiter(map(_LIST_ITEM.match, lines.text), np.bool_)
         introduces = lines.ended | np.array([line[-1] == ":" for line in lines.text])
         capitals = lines.capitals
         heading = capitals & ~below(capitals) & ~np.roll(lines.joined, 1) & ~lines.paused

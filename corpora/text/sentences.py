@@ -130,8 +130,8 @@ class Splitter:
             return False
         if self.uses(word, ",;:!?"):
             return False
-        followers = re.findall(rf"{re.escape(word)}\.\s*(\w*)", self._text)
-        return all(name and not self.is_common(name) for name in followers)
+        followers = re.finditer(rf"{re.escape(word)}\.\s*(\w*)", self._text)
+        return all(name[1] and not self.is_common(name[1]) for name in followers)
 
     def is_common(self, word: str) -> bool:
         """Whether this word is no name, so that its capital shows a start."""

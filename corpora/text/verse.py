@@ -21,12 +21,13 @@ _SECTION_MARK = re.compile(
     rf"|\(?(?:pre-?|post-?)?(?:{_SECTION})(?: x?\d+x?)?[:)]):? *\n",
     re.IGNORECASE | re.MULTILINE,
 )
+_ENDS_LIKE_A_MARK = re.compile(r"\n.*+(?<=[\]): ])(?=\n)")  # far quicker to find
 _SONG = re.compile(rf"{_REFRAIN}|\[verse", re.IGNORECASE)
 
 
 def is_song(text: str) -> bool:
     """Whether its sections are marked, as by `[Chorus]`."""
-    marks = _SECTION_MARK.findall(text)
+    marks = _SECTION_MARK.findall("".join(_ENDS_LIKE_A_MARK.findall("\n" + text)) + "\n")
     return len(marks) > 1 and any(map(_SONG.search, marks))
 
 

@@ -109,7 +109,7 @@ class _Marks:
 
     def suspect_pairs(self, left: Ints, right: Ints) -> Mask:
         after_dot = self.dot_runs_on.take(left) & self.has_latin.take(right)
-        return (
+        return np.asarray(
             after_dot
             | self.has_colon.take(left) & self.has_slash.take(right)
             | self.is_t.take(left) & self.is_p.take(right)
