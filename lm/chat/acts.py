@@ -17,6 +17,7 @@ class Act(NamedTuple):
     answer: str
     is_ritual: bool = False
     asks: bool = False
+    otherwise: str | None = None
     weight: float = 6.0
 
 
@@ -32,8 +33,8 @@ ACTS = [
     Act(**act | {side: _pattern(act[side]) for side in ("message", "answer")})
     for act in _TABLE["act"]
 ]
-_BY_NAME = {act.name: act for act in ACTS}
-GREETING, QUESTION, REMARK = _BY_NAME["greeting"], _BY_NAME["question"], _BY_NAME["remark"]
+BY_NAME = {act.name: act for act in ACTS}
+GREETING, QUESTION, REMARK = BY_NAME["greeting"], BY_NAME["question"], BY_NAME["remark"]
 ECHO, INVERSION = _pattern("%echo%"), _pattern("%inversion%")
 PADDING, VOCATIVE = _pattern("%padding%"), _pattern("%vocative%")
 

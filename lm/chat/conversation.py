@@ -23,7 +23,7 @@ from lm.writing.lines import go_on, nothing_found, paragraph
 from lm.writing.seams import gumbel
 from lm.writing.steering import Steering, SteeringValues
 from lm.writing.walks import Phrases
-from lm.writing.writer import Brief, Line, write
+from lm.writing.writer import Brief, Line, Rule, write
 
 _REPLIES_REMEMBERED = 50
 _KEYWORDS = 3
@@ -32,6 +32,7 @@ _FEWEST_WORDS_OF_A_SENTENCE = 4
 _USUAL_WORDS_OF_A_SENTENCE = 11
 _DRAFTS_COMPARED = 20
 _TURNS_BETWEEN_NAMES = 3
+_MOST_CURT_REPLIES = 2  # in a row
 _GREETS = r"(?i)\b(?:hello|hi|hey|good (?:morning|afternoon|evening))\b|안녕(?:하세요)?"
 _LUCK = {False: 0.3, True: 1.2}  # by whether it is a scene, where few pieces suit
 _WORTH_OF_THE_SUBJECT = 6.0
@@ -60,6 +61,7 @@ class Chat:
         self._memory.name = partner
         self._said: deque[str] = deque(maxlen=_REPLIES_REMEMBERED)
         self._turns_unnamed = 0
+        self._curt_replies = 0
 
     def reply(self, message: str, **steering: Unpack[SteeringValues]) -> Sentence:
         """Any steering takes the place of the conversation's, for this reply."""
@@ -87,9 +89,11 @@ class Chat:
                 more = replace(limits, sentences=max(limits.sentences - bool(opening), 1))
                 lines = go_on(self._voice, line, self._subject(cues.keywords), more, self._random)
                 self.remember(*lines)
+                self._curt_replies = 0
                 return paragraph(self._voice, lines, limits)
         if stock is None or not is_enough:
             raise nothing_found(limits)
+        self._curt_replies += 1
         return stock._replace(copied=None) if limits.allow_copies else stock
 
     def _on_the_subject(self, cues: Cues, has_stock: bool) -> Cues:
@@ -192,6 +196,10 @@ class Chat:
             rules.of_text(finisher, lambda text: gist(text) not in self._said, False),
         ]
         apt = [rules.no_piece_of(self._lines)]
+        required: list[Rule] = [self._voice.has_only_own_words]
+        # A remark on only a part of the message is beside the point, but better than being curt.
+        if self._voice.has_turns and not is_needed and self._curt_replies < _MOST_CURT_REPLIES:
+            required.append(partial(self._replier.holds_every_keyword, cues.message))
         if cues.group is not None and (splicer := self._voice.splicer):
             apt.append(partial(splicer.is_in_group, cues.group))
         luck = partial(gumbel, _LUCK[self._is_in_a_scene] * limits.temperature, self._random)
@@ -199,7 +207,7 @@ class Chat:
         for brief in self._briefs(cues, opening, limits, is_needed):
             brief = replace(
                 brief,
-                required=[*brief.required, self._voice.has_only_own_words],
+                required=[*brief.required, *required],
                 wanted=[*fresh, *brief.wanted, *apt],
                 merits=[partial(self._replier.merit, cues), lambda some: luck(len(some))],
                 best_first=True,

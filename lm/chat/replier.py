@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lm.arrays import Floats, Ints, largest, run_numbers
-from lm.chat.acts import ACTS, QUESTION, REMARK
+from lm.arrays import Floats, Ints, Mask, largest, run_numbers
+from lm.chat.acts import ACTS, BY_NAME, QUESTION, REMARK
 from lm.chat.exchanges import Evidence, Exchanges
 from lm.chat.messages import Keyword, MessageReader, ParsedMessage
 from lm.chat.stock import Stock
@@ -126,8 +126,7 @@ class Replier:
         tokens = drafts.tokens
         merits = self.suitability(cues, tokens) / 3 + self._for_strangers(cues, tokens)
         for keyword in cues.keywords:
-            is_held = np.isin(tokens.values, self.voice.text_ids.take(keyword.forms))
-            merits += _FOR_A_KEYWORD * keyword.worth * (tokens.sums(is_held) > 0)
+            merits += _FOR_A_KEYWORD * keyword.worth * self._holds(keyword, tokens)
         if splicer := self.voice.splicer:
             is_content = splicer.material.grammar.is_content.take(tokens.values)
             rarity = self._rarity.take(tokens.values) * is_content
@@ -139,6 +138,15 @@ class Replier:
                 odds = self._moods[cues.group].take(tokens.values)
                 merits += _FOR_THE_MOOD * np.bincount(run_numbers(tokens.bounds), odds, len(tokens))
         return merits
+
+    def holds_every_keyword(self, message: ParsedMessage, drafts: Drafts) -> Mask:
+        holds = np.ones(len(drafts), bool)
+        for keyword in message.keywords:
+            holds &= self._holds(keyword, drafts.tokens)
+        return holds
+
+    def _holds(self, keyword: Keyword, replies: Ragged) -> Mask:
+        return replies.sums(np.isin(replies.values, self.voice.text_ids[keyword.forms])) > 0
 
     @cached_property
     def _moods(self) -> Floats:
@@ -173,6 +181,8 @@ class Replier:
         if (act := cues.message.act) is not None:
             for one in [act, QUESTION] if act.asks else [act]:
                 np.maximum.at(merits, *stock.answers_to(one, cues.message.text))
+            if act.otherwise and not (merits >= _LEAST_MERIT_OF_STOCK).any():
+                np.maximum.at(merits, *stock.answers_to(BY_NAME[act.otherwise], cues.message.text))
         rows, remembered = self._remembered(cues, splicer, stock)
         merits[rows] = np.logaddexp(merits[rows], remembered)
         rows = largest(merits, _STOCK_CONSIDERED)

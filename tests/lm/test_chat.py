@@ -4,6 +4,7 @@ import pytest
 
 import corpora
 import lm
+from lm.chat.acts import act_of
 from tests.lm.test_generation import words
 
 
@@ -174,3 +175,15 @@ def test_no_part_of_an_address_is_said_back():
 
 def test_a_corpus_with_no_words_still_answers():
     assert lm.train(["😀 😀", "🎉"]).chat(1).reply("hello cat").text
+
+
+def test_a_remark_on_half_of_the_message_waits_for_two_curt_replies(bard):
+    chat = bard.chat(1)
+    replies = [chat.reply("Is the king on the internet?") for _ in range(3)]
+    assert [reply.copied for reply in replies] == [True, True, False]
+    assert "king" in replies[2].text.lower()
+
+
+def test_a_choice_gets_no_yes_or_no():
+    assert act_of("Tea or coffee?").name == "question"
+    assert act_of("Are you coming or not?").name == "yes or no"

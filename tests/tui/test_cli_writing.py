@@ -13,13 +13,13 @@ def test_chat_marks_a_copied_reply(tmp_path):
     assert said.err.splitlines()[-2:] == [
         f"quoth: copied from the corpus (line {line})" for line in (1, 2)
     ]
-    as_json = process(f"chat {tmp_path}/fox.txt --json", "hello\n")
+    as_json = process(f"chat {tmp_path}/fox.txt --json", "hen\n")
     assert as_json.records[0]["copied"]
     assert "copied" not in as_json.err
 
 
 def test_chat_leaves_a_new_reply_unmarked():
-    said = process("chat romeo --seed 1", "Tell me of the night.\n")
+    said = process("chat shakespeare --seed 1", "Tell me of the night.\n")
     assert said.out
     assert "copied" not in said.err
 
