@@ -46,7 +46,8 @@ _DATE_WORD = (
     r"|aug|sept?|oct|nov|dec|at|[ap]m|utc|gmt)\b|.요일|[년월일]|오[전후]"
 )
 _NOT_TEXT = re.compile(
-    r"[-+($€£₩#]*[\d.,:/\s%TZ+-]*[)%]?(?: ?[ap]m)?|true|false|null|none|nan|n/a|#\S+[!?]"
+    r"[-+($€£₩#]*(?:[\d.,:/\s%+-]|(?<=\d)[TZ])*[)%]?(?: ?[ap]m)?"
+    r"|true|false|null|none|nan|n/a|#\S+[!?]"
     r"|\w+://\S+|\S+@\S+\.\w+|(?=\D*\d)[a-z\d_.:/=+-]+"
     rf"|(?=.*\d\d)(?:[\d\s.,:/+-]++|{_DATE_WORD})++",
     re.IGNORECASE,

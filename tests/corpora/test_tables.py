@@ -385,3 +385,7 @@ def test_each_list_of_messages_is_a_conversation(save):
 def test_reviews_do_not_answer_each_other(save, header):
     path = save(table([header, *(row[2:4] for row in CHAT)]), "a.csv")
     assert openings(path) == [DOCUMENT] + [PARAGRAPH] * 5
+
+
+def test_a_cell_of_the_letters_in_a_time_stamp_is_text(read):
+    assert read("Vote\tthe vote\nZz\tzz qq\n", "a.tsv", column="2") == ["the vote", "zz qq"]
