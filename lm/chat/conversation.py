@@ -199,7 +199,7 @@ class Chat:
         required: list[Rule] = [self._voice.has_only_own_words]
         # A remark on only a part of the message is beside the point, but better than being curt.
         if self._voice.has_turns and not is_needed and self._curt_replies < _MOST_CURT_REPLIES:
-            required.append(partial(self._replier.holds_every_keyword, cues.message))
+            required.append(partial(self._replier.holds_every_noun, cues.message))
         if cues.group is not None and (splicer := self._voice.splicer):
             apt.append(partial(splicer.is_in_group, cues.group))
         luck = partial(gumbel, _LUCK[self._is_in_a_scene] * limits.temperature, self._random)

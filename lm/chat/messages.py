@@ -63,17 +63,15 @@ class MessageReader:
         names = [token for chunk in text.split() for token in self._tokenize(chunk)]
         tokens = self._voice.finisher.codec.vocabulary.ids_of(names).tolist()
         words = _WORD.findall(_ADDRESS.sub("", text))
-        things = set(_AFTER_AN_ARTICLE.findall(text))  # nouns, however seldom the voice has them
-        found = [
-            keyword._replace(is_noun=keyword.is_noun or keyword.word in things)
-            for keyword in filter(None, map(self._keyword, dict.fromkeys(words)))
-        ]
+        things = set(_AFTER_AN_ARTICLE.findall(text))
+        found = filter(None, (self._keyword(word, word in things) for word in dict.fromkeys(words)))
         keywords = sorted(found, key=lambda keyword: -keyword.worth)
         return ParsedMessage(text, words, tokens, act_of(text), keywords)
 
-    def _keyword(self, word: str) -> Keyword | None:
+    def _keyword(self, word: str, is_a_thing: bool) -> Keyword | None:
+        """A thing is a noun and a subject, however the voice uses the word."""
         folded = word.lower().replace("’", "'")
-        if folded in LISTED_WORDS or folded in _STEERS or len(word) < 2:
+        if folded in LISTED_WORDS or (folded in _STEERS and not is_a_thing) or len(word) < 2:
             return None
         codec, (uses, worths, is_noun) = self._voice.fit.codec, self._voice.subjects
         if _IS_HANGUL(word):
@@ -88,7 +86,9 @@ class MessageReader:
         if not forms:
             return Keyword(word, forms, 0, True)
         commonest = max(forms, key=uses.__getitem__)
-        return Keyword(word, forms, float(worths[commonest]), bool(is_noun[commonest]))
+        return Keyword(
+            word, forms, float(worths[commonest]), is_a_thing or bool(is_noun[commonest])
+        )
 
     def _korean_forms(self, word: str) -> list[int]:
         """A noun less its particles, or a verb with any ending."""

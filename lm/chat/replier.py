@@ -139,10 +139,11 @@ class Replier:
                 merits += _FOR_THE_MOOD * np.bincount(run_numbers(tokens.bounds), odds, len(tokens))
         return merits
 
-    def holds_every_keyword(self, message: ParsedMessage, drafts: Drafts) -> Mask:
+    def holds_every_noun(self, message: ParsedMessage, drafts: Drafts) -> Mask:
         holds = np.ones(len(drafts), bool)
         for keyword in message.keywords:
-            holds &= self._holds(keyword, drafts.tokens)
+            if keyword.is_noun:
+                holds &= self._holds(keyword, drafts.tokens)
         return holds
 
     def _holds(self, keyword: Keyword, replies: Ragged) -> Mask:
