@@ -152,3 +152,8 @@ def test_text_that_begins_late_is_found(tmp_path, column):
 def test_a_guessed_header_is_told(tmp_path):
     texts, _, notes = sifted(tmp_path / "a.csv", b"nr,saying\n1,red fox\n", column="2")
     assert (texts, notes) == (["red fox"], ["took 'nr,saying' as the header"])
+
+
+def test_a_table_with_no_header_keeps_its_first_row(tmp_path):
+    texts, _, notes = sifted(tmp_path / "a.tsv", b"Owl\tgrey owl\nZz\tred hen\n", column="2")
+    assert (texts, notes) == (["grey owl", "red hen"], [])
