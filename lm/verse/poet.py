@@ -180,6 +180,7 @@ class Poet:
             *brief.required,
             partial(self._is_new, metre, typed),
             brief.finisher.needs_no_mending,
+            rules.no_phrase_twice,
         ]
         brief = replace(
             brief, required=required, best_first=True, draws_once=True, allow_repeats=False

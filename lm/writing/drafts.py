@@ -116,7 +116,10 @@ def blend(drafters: Sequence[Drafter], shares: Sequence[float]) -> Drafter:
     def draft(count: int, random: "np.random.Generator") -> Drafts:
         counts = random.multinomial(count, np.array(shares) / sum(shares)).tolist()
         parts = [one(share, random) for one, share in zip(drafters, counts, strict=True) if share]
-        ranks = ((p.merits.argsort().argsort() + random.random(len(p))) / len(p) for p in parts)
+        ranks = (
+            (p.merits.argsort(kind="stable").argsort() + random.random(len(p))) / len(p)
+            for p in parts
+        )
         return Drafts.stack([replace(p, merits=r) for p, r in zip(parts, ranks, strict=True)])
 
     return draft

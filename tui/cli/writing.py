@@ -23,7 +23,7 @@ from tui.cli.parameters import (
     stack,
     takes_source,
 )
-from tui.workbench.models.recipe import Recipe
+from tui.workbench.models.recipe import NGRAM_OPTIONS, Recipe, flag_of
 from tui.workbench.text.figures import percent
 
 if TYPE_CHECKING:
@@ -223,8 +223,8 @@ def verse(
     **given: Any,
 ) -> None:
     """Write lines that scan and rhyme."""
-    if {"order", "smoothing"} & recipe.options.keys():
-        raise click.UsageError("verse is cut from the text, so it takes no --order or --smoothing")
+    if unused := sorted(NGRAM_OPTIONS & recipe.options.keys()):
+        raise click.UsageError(f"verse is cut from the text, so it takes no {flag_of(unused[0])}")
     given["avoid"] = _words_to_avoid(given["avoid"], avoid_file)
     model = open_model(recipe, for_writing=True)
     for number, poem in enumerate(model.verse(count, progress=output.progress, **given)):
