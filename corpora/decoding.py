@@ -24,7 +24,9 @@ _ENCODINGS = (
 )
 _COMMONEST, _ITS_HEAD_START = "cp1252", 0.02  # A word or two fit many encodings equally well.
 _JIS_ESCAPE = b"\x1b$B"  # ISO-2022-JP is otherwise ASCII.
-_UTF8_LINE = re.compile(rb"(?m)^[^\n\x80-\xff]*+(?:[\xc2-\xf4][\x80-\xbf]{1,3}[^\n\x80-\xff]*+)++$")
+_UTF8_LINE = re.compile(
+    rb"(?m)^[^\n\x80-\xff]*+(?>(?:[\xc2-\xf4][\x80-\xbf]{1,3}[^\n\x80-\xff]*+)+)$"
+)
 
 # What cannot be decoded becomes invalid UTF-8, so that one check finds the bad lines of any file.
 _BAD, _MARK_AS_BAD = "\udc80", "corpora.mark_as_bad"

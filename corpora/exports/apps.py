@@ -13,7 +13,7 @@ _DAY_ROW = rf"{_WEEKDAY},? {DATE}|{DATE},? ?{_WEEKDAY}"
 _KAKAOTALK_HEADER = rf".*(?:카카오톡 대화|KakaoTalk Chats).*|Talk_.*\.txt|{_SAVED_ON}"
 # A notice may quote a colon, as in `Bob changed the subject to "Plans: May"`.
 _QUOTING = r'["“„«][^:"”“»]*+'
-_NO_OPEN_QUOTE = rf'(?!(?=(?:[^\s:]++ ){{3}})(?:[^:"“„«]++|{_QUOTING}["”“»])*+{_QUOTING}: )'
+_NO_OPEN_QUOTE = rf'(?!(?=(?:[^\s:]++ ){{3}})(?>(?:[^:"“„«]++|{_QUOTING}["”“»])*){_QUOTING}: )'
 _IRC_STAMP = rf"\[?(?P<stamp>(?:\w{{3}} \d\d )?{STAMP})\]?"
 _IRC_NICK = r"<[ @+%~&]?(?P<name>[^<>]{1,300})>(?:[ \t](?P<text>.*))?"
 _IRC_EVENT = r"\s*(?:-!-|\*{1,3}|-->|<--|-{2,3}|={2,3}|-\S+-)\s.*"

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from corpora.headings import HEADINGS
 from corpora.plays.stage import ENCLOSED_LINE, HEADING, has_marks, next_mark
 
-_WORD = r"[^\W_](?:[^\W_]|['’-]){0,24}+"
+_WORD = r"[^\W_](?>(?:[^\W_]|['’-]){0,24})"
 _HONORIFIC = r"(?i:mrs?|ms|dr|st|mme|[123])\. "
 _GAP = r"(?: #?| & |, (?=[A-Z]{2})|(?<=[a-z])  )"
 _NAME = rf"(?:{_HONORIFIC})?{_WORD}(?:{_GAP}(?:{_HONORIFIC})?{_WORD}){{0,4}}?"

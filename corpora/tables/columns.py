@@ -49,7 +49,7 @@ _NOT_TEXT = re.compile(
     r"[-+($€£₩#]*(?:[\d.,:/\s%+-]|(?<=\d)[TZ])*[)%]?(?: ?[ap]m)?"
     r"|true|false|null|none|nan|n/a|#\S+[!?]"
     r"|\w+://\S+|\S+@\S+\.\w+|(?=\D*\d)[a-z\d_.:/=+-]+"
-    rf"|(?=.*\d\d)(?:[\d\s.,:/+-]++|{_DATE_WORD})++",
+    rf"|(?=.*\d\d)(?>(?:[\d\s.,:/+-]++|{_DATE_WORD})+)",
     re.IGNORECASE,
 )
 _SENTIMENTS = {"1": "positive", "0": "negative"}

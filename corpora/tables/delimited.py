@@ -173,7 +173,7 @@ def _quoted_row(lines: Iterable[str], delimiter: str) -> Row | None:
 def _split_one_line(line: str, delimiter: str) -> Row:
     """A line with a stray quote, or one after a backslash as databases write it."""
     escaped = rf'\\"(?![{delimiter}](?! )|$)'
-    cell = rf' *+"((?:[^"\\]++|""|{escaped}|\\)*+)" *+(?=[{delimiter}]|$)|([^{delimiter}]*+)'
+    cell = rf' *+"((?>(?:[^"\\]++|""|{escaped}|\\)*))" *+(?=[{delimiter}]|$)|([^{delimiter}]*+)'
     cells = re.findall(rf"[{delimiter}](?:{cell})", delimiter + line)
     return [re.sub(r'["\\]"', '"', quoted) or bare for quoted, bare in cells]
 

@@ -17,7 +17,9 @@ _END = re.compile(
     r"\n[ *]*+END OF (?:TH(?:E|IS) )?(?:COPYRIGHTED )?(?:PROJECT GUTENBERG|ETEXT\b)", re.IGNORECASE
 )
 _LICENCE_START = re.compile(rb"START(?:: FULL LICENSE|\*\*THE SMALL PRINT)")
-_LICENCE = re.compile(r"(?s:.*)(?:gutenberg|e-?text|licen[cs]e)(?:.*+\n)(?:.++\n)*+", re.IGNORECASE)
+_LICENCE = re.compile(
+    r"(?s:.*)(?:gutenberg|e-?text|licen[cs]e)(?:.*+\n)(?>(?:.++\n)*)", re.IGNORECASE
+)
 _CREDITS = re.compile(
     r"\s*(?:(?:This )?e-?(?:text|book|file) (?:was )?)?"
     r"(?:produced|prepared|scanned|transcribed|typed) (?:by|from) (?:.+\n){1,8}",

@@ -22,7 +22,8 @@ _UNSPACED_STOPS = "。！？｡।॥።။។"
 # Greek asks with a semicolon, and Armenian's stop is often typed as a colon.
 _STOP = re.compile(
     rf"(?P<stops>[{STOPS};:](?<![^ά-ώ];)(?<![^ա-և]:)[{STOPS}]*+)"
-    rf"(?P<closers>(?:[{re.escape(CLOSERS)}](?<![。！？][“‘])|\s»(?!\S))*+)(?P<gap>(?:--|—)?+\s*+)"
+    rf"(?P<closers>(?>(?:[{re.escape(CLOSERS)}](?<![。！？][“‘])|\s»(?!\S))*))"
+    r"(?P<gap>(?>--|—|)\s*+)"
     rf"(?=(?:[{re.escape(_OPENERS)}] ?){{0,4}}(?P<next>\w{{0,30}}))"
 )
 _STOP_IN_MID_SENTENCE = re.compile(r"\.(?=,|\s+([^\W\dA-Z_]))")
