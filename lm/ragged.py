@@ -7,7 +7,7 @@ from itertools import chain
 
 import numpy as np
 
-from lm.arrays import Ints, Mask, bounds_of, spread
+from lm.arrays import Floats, Ints, Mask, bounds_of, run_numbers, spread
 from lm.text.vocabulary import END
 
 
@@ -64,6 +64,13 @@ class Ragged:
     def sums(self, of_each_value: Ints | Mask) -> Ints:
         running = bounds_of(of_each_value).take(self.bounds)
         return running[1:] - running[:-1]
+
+    def float_sums(self, of_each_value: Floats) -> Floats:
+        """Row by row, since the rounding of a running sum would reach every later row."""
+        return np.bincount(run_numbers(self.bounds), of_each_value, len(self)).astype(np.float64)
+
+    def holds_any(self, wanted: Ints | list[int]) -> Mask:
+        return self.sums(np.isin(self.values, wanted)) > 0
 
     def mirrored(self) -> "Ragged":
         """Each row backwards."""

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lm.arrays import Floats, Ints, Mask, largest, run_numbers
+from lm.arrays import Floats, Ints, Mask, largest
 from lm.chat.acts import ACTS, BY_NAME, QUESTION, REMARK
 from lm.chat.exchanges import Evidence, Exchanges
 from lm.chat.messages import Keyword, MessageReader, ParsedMessage
@@ -109,13 +109,13 @@ class Replier:
         what has answered messages like it."""
         if cues.topic is None or not len(replies):
             return np.zeros(len(replies))
-        tokens, owners = replies.values, run_numbers(replies.bounds)
+        tokens = replies.values
         lifts = cues.topic.lift.take(tokens)
-        of_token = _FOR_THE_TOPIC * lifts / np.sqrt(replies.lengths + 2).take(owners)
+        of_token = _FOR_THE_TOPIC * lifts / np.sqrt(replies.lengths + 2).repeat(replies.lengths)
         is_shared = np.isin(tokens, cues.message.tokens) & (tokens != UNKNOWN)
         of_token += _FOR_A_SHARED_WORD * is_shared * (self._rarity.take(tokens) - _COMMON).clip(0)
         of_token += _FOR_A_NAME_FROM_ELSEWHERE * self.voice.is_name.take(tokens) * (lifts == 0)
-        merits: Floats = np.bincount(owners, of_token, len(replies)).astype(np.float64)
+        merits = replies.float_sums(of_token)
         merits += _FOR_LENGTH * np.log(replies.lengths)
         if self._exchanges and cues.evidence is not None:
             merits += _FOR_PULL * self._exchanges.pull(cues.evidence, replies)
@@ -130,13 +130,13 @@ class Replier:
         if splicer := self.voice.splicer:
             is_content = splicer.material.grammar.is_content.take(tokens.values)
             rarity = self._rarity.take(tokens.values) * is_content
-            merits -= _FOR_RARITY * np.bincount(run_numbers(tokens.bounds), rarity, len(tokens))
+            merits -= _FOR_RARITY * tokens.float_sums(rarity)
             merits += _FOR_A_TOKEN * tokens.lengths
             asks = splicer.material.marks.asks.take(tokens.values)
             merits += _FOR_A_QUESTION * tokens.sums(asks)
             if cues.group is not None:
                 odds = self._moods[cues.group].take(tokens.values)
-                merits += _FOR_THE_MOOD * np.bincount(run_numbers(tokens.bounds), odds, len(tokens))
+                merits += _FOR_THE_MOOD * tokens.float_sums(odds)
         return merits
 
     def holds_every_noun(self, message: ParsedMessage, drafts: Drafts) -> Mask:
@@ -147,7 +147,7 @@ class Replier:
         return holds
 
     def _holds(self, keyword: Keyword, replies: Ragged) -> Mask:
-        return replies.sums(np.isin(replies.values, self.voice.text_ids[keyword.forms])) > 0
+        return replies.holds_any(self.voice.text_ids[keyword.forms])
 
     @cached_property
     def _moods(self) -> Floats:
@@ -208,9 +208,9 @@ class Replier:
         if (splicer := self.voice.splicer) is None:
             return None
         stock, material = self._stock_of(splicer, addresses), splicer.material
-        is_held = stock.tokens.sums(np.isin(stock.tokens.values, self.voice.text_ids.take(tokens)))
+        is_held = stock.tokens.holds_any(self.voice.text_ids.take(tokens))
         asks = stock.tokens.sums(material.marks.asks.take(stock.tokens.values))
-        rows = ((is_held > 0) & (asks == 0) & stock.is_whole & (stock.words > 2)).nonzero()[0]
+        rows = (is_held & (asks == 0) & stock.is_whole & (stock.words > 2)).nonzero()[0]
         spans = stock.first_tokens[rows, None], stock.last_tokens[rows, None]
         merits = _FOR_A_WORD_OF_STOCK * stock.words.take(rows)
         return Source(lambda *_: Drafts.spliced(material.words.ids, *spans, merits, opening))

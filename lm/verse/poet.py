@@ -238,7 +238,7 @@ class Poet:
                 tuple(Rhyme(int(sounds[w]), onsets[w]) for w in row) for row in last_words.tolist()
             ]
         merits = drafts.merits.tolist()
-        names_it = (drafts.tokens.sums(np.isin(drafts.tokens.values, subject)) > 0).tolist()
+        names_it = drafts.tokens.holds_any(subject).tolist()
         return [
             Verses(
                 self._broken(line, breaks[row]),

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lm.arrays import Floats, Ints, Mask, bounds_of, largest, run_bounds, run_numbers
+from lm.arrays import Floats, Ints, Mask, bounds_of, largest, run_bounds
 from lm.index.copies import COPIED_SHARE
 from lm.writing.drafts import Drafter, Drafts, Opening, Source, blend, pooled
 from lm.writing.material import Material
@@ -159,8 +159,7 @@ class Splicer:
     ) -> Drafts:
         """Pays just enough for fresh words that the best drafts have about the text's share."""
         drafts = drafter(count, random)
-        of_token = self.material.freshness.take(drafts.tokens.values)
-        fresh = np.bincount(run_numbers(drafts.tokens.bounds), of_token, len(drafts))
+        fresh = drafts.tokens.float_sums(self.material.freshness.take(drafts.tokens.values))
         for price in _PRICES_OF_FRESHNESS:
             merits = drafts.merits + price * fresh
             if fresh.take(largest(merits, count // choice)).sum() >= -spare * (count // choice):
